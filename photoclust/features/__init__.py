@@ -1,0 +1,1 @@
+"""What describes a picture: local features and colour."""

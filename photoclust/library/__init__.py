@@ -1,0 +1,1 @@
+"""What a user does: scan, browse, search, review and clean up."""

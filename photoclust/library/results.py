@@ -1,0 +1,61 @@
+"""What the library answers with."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from photoclust.store.records import Photo, Skipped
+
+GroupKind = Literal["duplicates", "scenes"]
+Point = tuple[float, float]
+Box = tuple[float, float, float, float]  # x0, y0, x1, y1 in pixels of the full-size photo
+Quad = tuple[Point, Point, Point, Point]  # top left, top right, bottom right, bottom left
+
+
+@dataclass(frozen=True, slots=True)
+class ScanReport:
+    photos: int
+    added: int
+    changed: int
+    missing: int
+    videos: int  # counted, not scanned
+    skipped: list[Skipped]
+
+
+@dataclass(frozen=True, slots=True)
+class Member:
+    photo: Photo
+    relation: str  # keeper, identical, copy or edit; in a scene: scene
+    label: str = ""  # "Best", "Identical", "Smaller copy", "Cropped", ...
+    reason: str = ""  # a sentence: why it is the keeper, or how it differs from it
+
+
+@dataclass(frozen=True, slots=True)
+class Group:
+    id: int  # its best photo's picture
+    members: tuple[Member, ...]  # best first
+    gain: int = 0  # bytes that the proposed clean-up frees
+
+
+@dataclass(frozen=True, slots=True)
+class Pair:
+    a: Photo
+    b: Photo
+    score: float
+    relation: str
+
+
+@dataclass(frozen=True, slots=True)
+class Hit:
+    photo: Photo
+    score: float
+    verified: bool
+    quad: Quad | None  # the box's outline in this photo
+    matches: tuple[tuple[Point, Point], ...] = ()  # in the query, and in this photo
+
+
+@dataclass(frozen=True, slots=True)
+class SearchResult:
+    hits: list[Hit]  # best first, verified before unverified
+    too_plain: bool  # the box holds too little detail to search for
+    indexed: int  # photos that could be searched, out of `total`
+    total: int

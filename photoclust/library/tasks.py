@@ -1,0 +1,91 @@
+"""Progress, pausing and cancelling for slow work."""
+
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import StrEnum
+
+from photoclust.errors import Cancelled
+
+REPORT_SECONDS = 0.1
+ESTIMATE_AFTER_SECONDS = 1.0
+
+
+class Stage(StrEnum):
+    LOOKING = "Looking for photos"
+    READING = "Reading photos"
+    COMPARING = "Checking copies"
+    DESCRIBING = "Studying details"
+    INDEXING = "Building the index"
+    MATCHING = "Matching photos"
+    GROUPING = "Grouping"
+
+
+@dataclass(frozen=True, slots=True)
+class Progress:
+    stage: str
+    done: int
+    total: int | None  # None while it is unknown
+    seconds_left: float | None  # in this stage
+
+
+class Task:
+    """Handed to slow work, which reports to it. Any thread may pause or cancel it.
+
+    Both callbacks run on the working thread. `on_change` says that new results are stored.
+    """
+
+    def __init__(
+        self,
+        on_progress: Callable[[Progress], None] = lambda progress: None,
+        on_change: Callable[[], None] = lambda: None,
+    ) -> None:
+        self.changed = on_change
+        self._on_progress = on_progress
+        self._cancelled = threading.Event()
+        self._running = threading.Event()
+        self._running.set()
+        self._stage = ""
+        self._done = 0
+        self._total: int | None = None
+        self._started = self._reported = time.monotonic()
+
+    def cancel(self) -> None:
+        self._cancelled.set()
+        self._running.set()
+
+    def pause(self) -> None:
+        if not self._cancelled.is_set():
+            self._running.clear()
+
+    def resume(self) -> None:
+        self._running.set()
+
+    def check(self) -> None:
+        """Wait here while paused; raise `Cancelled` once cancelled."""
+        if not self._running.is_set():
+            paused = time.monotonic()
+            self._running.wait()
+            self._started = min(self._started + time.monotonic() - paused, time.monotonic())
+        if self._cancelled.is_set():
+            raise Cancelled
+
+    def begin(self, stage: str, total: int | None = None) -> None:
+        self.check()
+        self._stage, self._done, self._total = stage, 0, total
+        self._started = time.monotonic()
+        self._report()
+
+    def advance(self, steps: int = 1) -> None:
+        self._done += steps
+        if self._done == self._total or time.monotonic() - self._reported >= REPORT_SECONDS:
+            self._report()
+        self.check()
+
+    def _report(self) -> None:
+        self._reported = time.monotonic()
+        elapsed, left = self._reported - self._started, None
+        if self._total and self._done and elapsed >= ESTIMATE_AFTER_SECONDS:
+            left = elapsed * max(self._total - self._done, 0) / self._done
+        self._on_progress(Progress(self._stage, self._done, self._total, left))

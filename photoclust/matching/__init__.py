@@ -1,0 +1,1 @@
+"""Comparing two pictures, by features and by pixels."""

@@ -1,0 +1,1 @@
+"""Finding similar pictures without comparing all pairs."""

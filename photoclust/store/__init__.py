@@ -1,0 +1,1 @@
+"""What the library folder holds, and the queries on it."""

@@ -1,0 +1,5 @@
+"""Tables of features, the index, links and scenes."""
+
+from sqlite_utils import Migrations
+
+cache = Migrations("matches")

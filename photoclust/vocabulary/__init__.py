@@ -1,0 +1,1 @@
+"""Visual words, learnt from descriptors."""

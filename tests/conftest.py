@@ -1,0 +1,34 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+from photoclust.library.api import Library
+
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+settings.register_profile("quick", max_examples=30, deadline=None, derandomize=True, database=None)
+settings.load_profile("quick")
+
+
+@pytest.fixture
+def library(tmp_path):
+    with Library(tmp_path / "library") as opened:
+        yield opened
+
+
+@pytest.fixture
+def folder(tmp_path):
+    """An empty folder for a test's photos."""
+    path = tmp_path / "photos"
+    path.mkdir()
+    return path
+
+
+@pytest.fixture(scope="session")
+def shared_photos():
+    """Third-party photos, which may not be redistributed. CI sets the variable."""
+    path = os.environ.get("PHOTOCLUST_TEST_PHOTOS")
+    if not path:
+        pytest.skip("PHOTOCLUST_TEST_PHOTOS is not set")
+    return Path(path)
