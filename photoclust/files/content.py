@@ -1,0 +1,73 @@
+"""Getting a file's bytes, and their digest."""
+
+import os
+import stat
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import BinaryIO
+
+import xxhash
+
+from photoclust.errors import Unreadable
+from photoclust.files.formats import HEAD_BYTES, VIDEO, format_of
+
+AnyPath = str | bytes | os.PathLike[str]
+
+MOST_BYTES = 2_000_000_000  # a 200 MP TIFF of 16 bits has 1.2 GB
+_BLOCK_BYTES = 1 << 20
+
+
+class Inaccessible(Unreadable):
+    """The cause lies outside the file's content, and may pass."""
+
+
+class NotAPhoto(Unreadable):
+    """The content is in none of the photo formats."""
+
+
+class IsVideo(NotAPhoto):
+    """The content is a video."""
+
+
+def photo_format(data: bytes) -> str:
+    found = format_of(data)
+    if found == VIDEO:
+        raise IsVideo("This is a video, not a photo")
+    if found is None:
+        raise NotAPhoto("Not a photo in a known format" if data else "The file is empty")
+    return found
+
+
+def read_photo(path: AnyPath) -> bytes:
+    """The whole file, if it starts as a photo does."""
+    with _opened(path) as file:
+        photo_format(file.read(HEAD_BYTES))
+        if os.fstat(file.fileno()).st_size > MOST_BYTES:
+            raise Unreadable(f"The file is larger than the limit of {MOST_BYTES // 10**9} GB")
+        file.seek(0)
+        return file.read()
+
+
+def digest_of(data: bytes) -> bytes:
+    return xxhash.xxh3_128_digest(data)
+
+
+def digest_of_file(path: AnyPath) -> bytes:
+    """`digest_of` the file's bytes, whatever they are."""
+    digest = xxhash.xxh3_128()
+    with _opened(path) as file:
+        while block := file.read(_BLOCK_BYTES):
+            digest.update(block)
+    return digest.digest()
+
+
+@contextmanager
+def _opened(path: AnyPath) -> Iterator[BinaryIO]:
+    try:
+        # Opening a named pipe would wait for ever.
+        if not stat.S_ISREG(os.stat(path).st_mode):
+            raise Inaccessible("Not a regular file")
+        with open(path, "rb", buffering=0) as file:
+            yield file
+    except OSError as error:
+        raise Inaccessible(error.strerror) from error

@@ -1,0 +1,90 @@
+"""Telling a file's format from its content."""
+
+import struct
+from collections.abc import Iterator
+
+HEAD_BYTES = 256  # enough to recognise every format
+VIDEO = "video"
+
+_SIGNATURES = {
+    "JPEG": (b"\xff\xd8\xff",),
+    "PNG": (b"\x89PNG\r\n\x1a\n",),
+    "GIF": (b"GIF87a", b"GIF89a"),
+    "JPEG XL": (b"\xff\x0a", b"\0\0\0\x0cJXL \r\n\x87\n"),
+    "TIFF": (b"II*\0", b"MM\0*", b"II+\0", b"MM\0+"),
+    # Fujifilm, Olympus, Panasonic, Minolta, Sigma and early Canon
+    "RAW": (b"FUJIFILM", b"IIRO", b"IIRS", b"MMOR", b"IIU\0", b"\0MRM", b"FOVb", b"II\x1a\0\0\0HE"),
+    # Matroska, MPEG and Windows Media
+    VIDEO: (b"\x1a\x45\xdf\xa3", b"\0\0\x01\xba", b"\x30\x26\xb2\x75"),
+}
+_BRANDS = {
+    "RAW": {b"crx "},
+    "AVIF": {b"avif", b"avis"},
+    "HEIC": {b"heic", b"heix", b"heim", b"heis", b"hevc", b"hevx", b"mif1", b"msf1"},
+}
+_AUDIO_BRANDS = (b"M4A ", b"M4B ", b"M4P ")
+_BMP_HEADER_SIZES = (12, 40, 52, 56, 64, 108, 124)
+
+_SUBFILE_TYPE, _WIDTH, _COMPRESSION, _PHOTOMETRIC, _MAKE, _SUB_IFDS = 254, 256, 259, 262, 271, 330
+_RAW_TAGS = {33421, 33422, 50706}  # the colour filter's pattern; the DNG version
+_RAW_PHOTOMETRICS = (32803, 34892)  # colour filter array, linear raw
+_RAW_COMPRESSIONS = (32767, 32769, 32770, 34713, 65000, 65535)  # camera makers' own
+_MOST_DIRECTORIES = 8  # sensor data sits in one of the first few
+
+
+def format_of(data: bytes) -> str | None:
+    """A photo format, VIDEO or None. Only whole files tell a TIFF from a RAW built like one."""
+    for name, signatures in _SIGNATURES.items():
+        if data.startswith(signatures):
+            return "RAW" if name == "TIFF" and _holds_sensor_data(data) else name
+    if data[:4] == b"RIFF":
+        return {b"WEBP": "WebP", b"AVI ": VIDEO}.get(data[8:12])
+    if data[4:8] == b"ftyp":
+        end = min(int.from_bytes(data[:4]), HEAD_BYTES)
+        brands = {data[start : start + 4] for start in range(8, end, 4)}
+        other = None if data[8:12] in _AUDIO_BRANDS else VIDEO
+        return next((name for name, known in _BRANDS.items() if brands & known), other)
+    if data[:2] == b"BM" and int.from_bytes(data[14:18], "little") in _BMP_HEADER_SIZES:
+        return "BMP"
+    return None
+
+
+def _holds_sensor_data(data: bytes) -> bool:
+    if data[8:10] == b"CR" or data[8:12] in (b"IIII", b"MMMM"):  # Canon, Phase One
+        return True
+    for index, tags in enumerate(_tiff_directories(data)):
+        if (
+            _RAW_TAGS & tags.keys()
+            or tags.get(_PHOTOMETRIC) in _RAW_PHOTOMETRICS
+            or tags.get(_COMPRESSION) in _RAW_COMPRESSIONS
+        ):
+            return True
+        only_a_thumbnail = tags.get(_SUBFILE_TYPE, 0) & 1 or _WIDTH not in tags
+        if index == 0 and _MAKE in tags and only_a_thumbnail:
+            return True
+    return False
+
+
+def _tiff_directories(data: bytes) -> Iterator[dict[int, int]]:
+    """Each directory's tags, with the first value of those that are numbers."""
+    order = "<" if data[:2] == b"II" else ">"
+    try:
+        version, first = struct.unpack_from(order + "HI", data, 2)
+        offsets = [first] if version == 42 else []  # no camera writes BigTIFF
+        for _ in range(_MOST_DIRECTORIES):
+            if not offsets:
+                return
+            offset, tags = offsets.pop(0), {}
+            (count,) = struct.unpack_from(order + "H", data, offset)
+            end = offset + 2 + 12 * count
+            for entry in range(offset + 2, end, 12):
+                tag, kind, length = struct.unpack_from(order + "HHI", data, entry)
+                (tags[tag],) = struct.unpack_from(order + "IH"[kind == 3], data, entry + 8)
+                if tag == _SUB_IFDS:
+                    start = entry + 8 if length == 1 else tags[tag]
+                    many = min(length, _MOST_DIRECTORIES)
+                    offsets += struct.unpack_from(f"{order}{many}I", data, start)
+            yield tags
+            offsets += filter(None, struct.unpack_from(order + "I", data, end))
+    except struct.error:
+        return

@@ -1,0 +1,131 @@
+"""Opening each format as a Pillow image, and what is left to do to set it upright."""
+
+import importlib
+import io
+import math
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from PIL import ExifTags, Image
+
+from photoclust.errors import Unreadable
+from photoclust.files.content import Inaccessible, photo_format
+
+MOST_PIXELS = 300_000_000  # phones reach 200 MP
+END_OF_JPEG = b"\xff\xd9"
+
+# Pillow's own limit refuses phone photos; `check_size` takes its place.
+Image.MAX_IMAGE_PIXELS = None
+# It warns of each flaw in metadata, which neither we nor the user can act on.
+warnings.filterwarnings("ignore", category=UserWarning, module=r"PIL\.")
+
+# A format's module, which is imported once such a file is met, and its name in Pillow.
+_PLUGINS = {
+    "JPEG": ("PIL.JpegImagePlugin", "JPEG"),
+    "PNG": ("PIL.PngImagePlugin", "PNG"),
+    "GIF": ("PIL.GifImagePlugin", "GIF"),
+    "BMP": ("PIL.BmpImagePlugin", "BMP"),
+    "TIFF": ("PIL.TiffImagePlugin", "TIFF"),
+    "WebP": ("PIL.WebPImagePlugin", "WEBP"),
+    "AVIF": ("PIL.AvifImagePlugin", "AVIF"),
+    "HEIC": ("pillow_heif.HeifImagePlugin", "HEIF"),
+    "JPEG XL": ("pillow_jxl", "JXL"),
+}
+_UPRIGHT = {
+    2: Image.Transpose.FLIP_LEFT_RIGHT,
+    3: Image.Transpose.ROTATE_180,
+    4: Image.Transpose.FLIP_TOP_BOTTOM,
+    5: Image.Transpose.TRANSPOSE,
+    6: Image.Transpose.ROTATE_270,
+    7: Image.Transpose.TRANSVERSE,
+    8: Image.Transpose.ROTATE_90,
+}
+
+Size = tuple[int, int]
+
+
+@dataclass(frozen=True, slots=True)
+class Opened:
+    image: Image.Image  # loaded, perhaps at reduced scale
+    format: str
+    size: Size  # at full scale, as displayed
+    orientation: int = 1  # the EXIF orientation that `image` still needs
+    # The part of `image` that is the picture: a reduced JPEG is rounded up to whole pixels.
+    box: tuple[float, float, float, float] | None = None
+
+
+def open_photo(data: bytes, longest: int | None = None) -> Opened:
+    """Decode at full scale, or at the smallest scale on offer that has `longest` pixels."""
+    name = photo_format(data)
+    with decoder_errors(name):
+        if name == "RAW":
+            from photoclust.files.raw import open_raw
+
+            return open_raw(data, longest)
+        if name == "JPEG" and not data.endswith(END_OF_JPEG):
+            data += END_OF_JPEG  # so that a file that was cut short shows what it has
+        module, plugin = _PLUGINS[name]
+        importlib.import_module(module)
+        image = Image.open(io.BytesIO(data), formats=[plugin])
+        size = image.size
+        check_size(size)
+        drafted = longest and image.draft(None, fitted(size, longest))
+        image.load()
+        if not drafted:
+            size = image.size
+        orientation = _orientation_left(image, name)
+        return Opened(
+            image, name, turned(size, orientation), orientation, drafted[1] if drafted else None
+        )
+
+
+@contextmanager
+def decoder_errors(name: str) -> Iterator[None]:
+    """Decoders meet bad data with every kind of exception."""
+    try:
+        yield
+    except (Unreadable, ImportError):
+        raise
+    except MemoryError as error:
+        raise Inaccessible("There is not enough memory to decode it") from error
+    except Exception as error:
+        raise Unreadable(f"The {name} file is damaged, or of an unsupported kind") from error
+
+
+def check_size(size: Size) -> None:
+    if math.prod(size) > MOST_PIXELS:
+        raise Unreadable(
+            f"{size[0]:,} × {size[1]:,} pixels is past the limit of "
+            f"{MOST_PIXELS // 10**6} megapixels"
+        )
+
+
+def fitted(size: Size, longest: int | None) -> Size:
+    """The size with at most `longest` pixels a side."""
+    scale = min(1, longest / max(size)) if longest else 1
+    return max(1, round(size[0] * scale)), max(1, round(size[1] * scale))
+
+
+def turned(size: Size, orientation: int) -> Size:
+    return (size[1], size[0]) if orientation > 4 else size
+
+
+def upright(image: Image.Image, orientation: int) -> Image.Image:
+    return image.transpose(_UPRIGHT[orientation]) if orientation in _UPRIGHT else image
+
+
+def exif_orientation(image: Image.Image) -> int | None:
+    try:
+        value = image.getexif().get(ExifTags.Base.Orientation)
+    except Exception:  # broken metadata does not make the picture unreadable
+        return None
+    return int(value) if value in range(1, 9) else None
+
+
+def _orientation_left(image: Image.Image, name: str) -> int:
+    # These decoders turn the pixels themselves, except for a JPEG wrapped in JPEG XL.
+    if name in ("TIFF", "HEIC", "JPEG XL") and not getattr(image, "jpeg", False):
+        return 1
+    return exif_orientation(image) or 1

@@ -1,0 +1,21 @@
+"""An opened photo as it is displayed. Only Pillow is needed, so workers start quickly."""
+
+from PIL import Image
+
+from photoclust.files import tones
+from photoclust.files.opening import Opened, decoder_errors, fitted, turned, upright
+
+# Whole blocks are averaged first, down to this multiple of the size wanted: much quicker, and
+# too fine to show.
+_REDUCING_GAP = 2.0
+
+
+def render(opened: Opened, longest: int | None, *, srgb: bool) -> tuple[Image.Image, bytes | None]:
+    """Upright RGB pixels, and the profile that describes them: None for sRGB."""
+    with decoder_errors(opened.format):
+        size = turned(fitted(opened.size, longest), opened.orientation)
+        image = tones.plain(opened.image)
+        if image.size != size:
+            image = image.resize(size, Image.Resampling.BICUBIC, opened.box, _REDUCING_GAP)
+        image, profile = tones.to_rgb(image, opened.image.info.get("icc_profile"), srgb=srgb)
+        return upright(image, opened.orientation), profile
