@@ -1,7 +1,6 @@
 """Telling a file's format from its content."""
 
-import struct
-from collections.abc import Iterator
+from photoclust.files.containers import tiff_directories
 
 HEAD_BYTES = 256  # enough to recognise every format
 VIDEO = "video"
@@ -25,11 +24,10 @@ _BRANDS = {
 _AUDIO_BRANDS = (b"M4A ", b"M4B ", b"M4P ")
 _BMP_HEADER_SIZES = (12, 40, 52, 56, 64, 108, 124)
 
-_SUBFILE_TYPE, _WIDTH, _COMPRESSION, _PHOTOMETRIC, _MAKE, _SUB_IFDS = 254, 256, 259, 262, 271, 330
+_SUBFILE_TYPE, _WIDTH, _COMPRESSION, _PHOTOMETRIC, _MAKE = 254, 256, 259, 262, 271
 _RAW_TAGS = {33421, 33422, 50706}  # the colour filter's pattern; the DNG version
-_RAW_PHOTOMETRICS = (32803, 34892)  # colour filter array, linear raw
-_RAW_COMPRESSIONS = (32767, 32769, 32770, 34713, 65000, 65535)  # camera makers' own
-_MOST_DIRECTORIES = 8  # sensor data sits in one of the first few
+_RAW_PHOTOMETRICS = {32803, 34892}  # colour filter array, linear raw
+_RAW_COMPRESSIONS = {32767, 32769, 32770, 34713, 65000, 65535}  # camera makers' own
 
 
 def format_of(data: bytes) -> str | None:
@@ -50,41 +48,16 @@ def format_of(data: bytes) -> str | None:
 
 
 def _holds_sensor_data(data: bytes) -> bool:
-    if data[8:10] == b"CR" or data[8:12] in (b"IIII", b"MMMM"):  # Canon, Phase One
+    if data[8:11] == b"CR\x02" or data[8:12] in (b"IIII", b"MMMM"):  # Canon, Phase One
         return True
-    for index, tags in enumerate(_tiff_directories(data)):
+    for index, tags in enumerate(tiff_directories(data)):
         if (
             _RAW_TAGS & tags.keys()
-            or tags.get(_PHOTOMETRIC) in _RAW_PHOTOMETRICS
-            or tags.get(_COMPRESSION) in _RAW_COMPRESSIONS
+            or _RAW_PHOTOMETRICS.intersection(tags.get(_PHOTOMETRIC, ()))
+            or _RAW_COMPRESSIONS.intersection(tags.get(_COMPRESSION, ()))
         ):
             return True
-        only_a_thumbnail = tags.get(_SUBFILE_TYPE, 0) & 1 or _WIDTH not in tags
+        only_a_thumbnail = tags.get(_SUBFILE_TYPE) == (1,) or _WIDTH not in tags
         if index == 0 and _MAKE in tags and only_a_thumbnail:
             return True
     return False
-
-
-def _tiff_directories(data: bytes) -> Iterator[dict[int, int]]:
-    """Each directory's tags, with the first value of those that are numbers."""
-    order = "<" if data[:2] == b"II" else ">"
-    try:
-        version, first = struct.unpack_from(order + "HI", data, 2)
-        offsets = [first] if version == 42 else []  # no camera writes BigTIFF
-        for _ in range(_MOST_DIRECTORIES):
-            if not offsets:
-                return
-            offset, tags = offsets.pop(0), {}
-            (count,) = struct.unpack_from(order + "H", data, offset)
-            end = offset + 2 + 12 * count
-            for entry in range(offset + 2, end, 12):
-                tag, kind, length = struct.unpack_from(order + "HHI", data, entry)
-                (tags[tag],) = struct.unpack_from(order + "IH"[kind == 3], data, entry + 8)
-                if tag == _SUB_IFDS:
-                    start = entry + 8 if length == 1 else tags[tag]
-                    many = min(length, _MOST_DIRECTORIES)
-                    offsets += struct.unpack_from(f"{order}{many}I", data, start)
-            yield tags
-            offsets += filter(None, struct.unpack_from(order + "I", data, end))
-    except struct.error:
-        return

@@ -54,6 +54,7 @@ class Opened:
     orientation: int = 1  # the EXIF orientation that `image` still needs
     # The part of `image` that is the picture: a reduced JPEG is rounded up to whole pixels.
     box: tuple[float, float, float, float] | None = None
+    ends_after: int = 0  # an offset in the file that the coded picture is known to reach
 
 
 def open_photo(data: bytes, longest: int | None = None) -> Opened:
@@ -68,7 +69,8 @@ def open_photo(data: bytes, longest: int | None = None) -> Opened:
             data += END_OF_JPEG  # so that a file that was cut short shows what it has
         module, plugin = _PLUGINS[name]
         importlib.import_module(module)
-        image = Image.open(io.BytesIO(data), formats=[plugin])
+        file = io.BytesIO(data)
+        image = Image.open(file, formats=[plugin])
         size = image.size
         check_size(size)
         drafted = longest and image.draft(None, fitted(size, longest))
@@ -76,9 +78,10 @@ def open_photo(data: bytes, longest: int | None = None) -> Opened:
         if not drafted:
             size = image.size
         orientation = _orientation_left(image, name)
-        return Opened(
-            image, name, turned(size, orientation), orientation, drafted[1] if drafted else None
-        )
+        box = drafted[1] if drafted else None
+        # The decoder stops within the last block that it was given.
+        ends_after = file.tell() - 2 * image.decodermaxblock if name == "JPEG" else 0
+        return Opened(image, name, turned(size, orientation), orientation, box, ends_after)
 
 
 @contextmanager

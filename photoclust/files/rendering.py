@@ -10,12 +10,15 @@ from photoclust.files.opening import Opened, decoder_errors, fitted, turned, upr
 _REDUCING_GAP = 2.0
 
 
-def render(opened: Opened, longest: int | None, *, srgb: bool) -> tuple[Image.Image, bytes | None]:
+def render(
+    opened: Opened, longest: int | None, *, srgb: bool, quick: bool = False
+) -> tuple[Image.Image, bytes | None]:
     """Upright RGB pixels, and the profile that describes them: None for sRGB."""
     with decoder_errors(opened.format):
         size = turned(fitted(opened.size, longest), opened.orientation)
         image = tones.plain(opened.image)
         if image.size != size:
-            image = image.resize(size, Image.Resampling.BICUBIC, opened.box, _REDUCING_GAP)
+            kernel = Image.Resampling.HAMMING if quick else Image.Resampling.BICUBIC
+            image = image.resize(size, kernel, opened.box, _REDUCING_GAP)
         image, profile = tones.to_rgb(image, opened.image.info.get("icc_profile"), srgb=srgb)
         return upright(image, opened.orientation), profile

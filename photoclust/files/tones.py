@@ -13,21 +13,51 @@ if TYPE_CHECKING:
 BACKGROUND = "white"  # behind transparency, as when such a file is saved as JPEG
 _BITS_PER_SAMPLE = 258
 _ROUNDING = 1  # levels by which the many sRGB profiles differ from each other
+_CLIPPED = 24  # levels; more than rounding costs in the darks of a round trip
 
 
 def plain(image: Image.Image) -> Image.Image:
     """Opaque 8-bit pixels in mode L, RGB or CMYK, in the file's own colour space."""
     if image.mode.startswith("I") or image.mode == "F":
         return _eight_bits(image)
+    mode = plain_mode(image)
     if image.has_transparency_data:
-        mode = "L" if image.mode in ("1", "L", "LA") else "RGB"
         layer = image if image.mode == mode + "A" else image.convert(mode + "A")
         flat = Image.new(mode, image.size, BACKGROUND)
         flat.paste(layer, mask=layer)
         return flat
-    if image.mode in ("L", "RGB", "CMYK"):
-        return image
-    return image.convert("L" if image.mode == "1" else "RGB")
+    return image if image.mode == mode else image.convert(mode)
+
+
+def plain_mode(image: Image.Image) -> str:
+    if image.mode == "CMYK":
+        return "CMYK"
+    return "L" if Image.getmodebase(image.mode) == "L" else "RGB"
+
+
+def is_transparent(image: Image.Image) -> bool:
+    """Whether any pixel is, which an alpha channel alone does not say."""
+    if not image.has_transparency_data:
+        return False
+    layer = image if "A" in image.getbands() else image.convert("RGBA")
+    return layer.getchannel("A").getextrema() != (255, 255)
+
+
+@lru_cache(maxsize=32)
+def is_wide_gamut(profile: bytes | None) -> bool:
+    """Whether an RGB profile has colours that a round trip through sRGB loses."""
+    if not profile or (transform := transform_to_srgb(profile, "RGB")) is None:
+        return False
+    from PIL import ImageCms
+
+    try:
+        back = ImageCms.buildTransform(
+            ImageCms.createProfile("sRGB"), io.BytesIO(profile), "RGB", "RGB"
+        )
+    except ImageCms.PyCMSError:
+        return True
+    chart = _colour_chart("RGB")
+    return _difference(back.apply(transform.apply(chart)), chart) > _CLIPPED
 
 
 def to_rgb(
@@ -53,17 +83,19 @@ def transform_to_srgb(profile: bytes, mode: str) -> "ImageCmsTransform | None":
         )
     except ImageCms.PyCMSError:
         return None
-    chart = colour_chart(mode)
-    return transform if differ(transform.apply(chart), chart.convert("RGB")) else None
+    chart = _colour_chart(mode)
+    return (
+        transform if _difference(transform.apply(chart), chart.convert("RGB")) > _ROUNDING else None
+    )
 
 
-def colour_chart(mode: str) -> Image.Image:
+def _colour_chart(mode: str) -> Image.Image:
     colours = list(itertools.product(range(0, 256, 51), repeat=Image.getmodebands(mode)))
     return Image.frombytes(mode, (len(colours), 1), bytes(itertools.chain(*colours)))
 
 
-def differ(a: Image.Image, b: Image.Image) -> bool:
-    return max(ImageChops.difference(a, b).tobytes()) > _ROUNDING
+def _difference(a: Image.Image, b: Image.Image) -> int:
+    return max(ImageChops.difference(a, b).tobytes())
 
 
 def _eight_bits(image: Image.Image) -> Image.Image:

@@ -1,19 +1,38 @@
-"""Opening a library folder: its two databases, their migrations, and transactions."""
+"""Opening a library folder: its two databases, transactions, and what can go wrong with them."""
 
+import errno
 import sqlite3
 import threading
-from collections.abc import Iterator
+import weakref
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
+from typing import TypeVar
 
 from sqlite_utils import Database
 
-from photoclust.store import catalog_schema, duplicates_schema, matches_schema
+from photoclust.errors import PhotoclustError
+from photoclust.store import catalog_schema, duplicates_schema, matches_schema, migrating
+
+Result = TypeVar("Result")
 
 # What the user made cannot be rebuilt, so it never shares a file with what can.
 USER_MIGRATIONS = [catalog_schema.user]
 CACHE_MIGRATIONS = [catalog_schema.cache, duplicates_schema.cache, matches_schema.cache]
-BUSY_SECONDS = 30
+
+_DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+_DISK_FULL = "its disk is full; free some space and try again"
+_CAUSES = {
+    sqlite3.SQLITE_FULL: _DISK_FULL,
+    sqlite3.SQLITE_IOERR: "its disk is full, failing or unplugged",
+    sqlite3.SQLITE_READONLY: "it is read-only",
+    sqlite3.SQLITE_CANTOPEN: "its files cannot be opened",
+    sqlite3.SQLITE_BUSY: "another program is writing to it",
+}
+
+
+class DamagedCache(PhotoclustError):
+    """Something in the cache folder cannot be read. `Store.recovering` rebuilds it."""
 
 
 class Store:
@@ -21,40 +40,124 @@ class Store:
 
     def __init__(self, root: Path) -> None:
         self.root, self.cache = root, root / "cache"
-        root.mkdir(mode=0o700, parents=True, exist_ok=True)
-        self.cache.mkdir(mode=0o700, exist_ok=True)
         self._user_path, self._cache_path = root / "library.db", self.cache / "cache.db"
-        for path, sets in (self._user_path, USER_MIGRATIONS), (self._cache_path, CACHE_MIGRATIONS):
-            with closing(self._connect(path)) as db:
-                db.enable_wal()
-                for migrations in sets:
-                    migrations.apply(db)
         self._local = threading.local()
-        self._opened: list[Database] = []
+        self._connections: weakref.WeakSet[_Connection] = weakref.WeakSet()
+        self._lock = threading.Lock()
+        try:
+            self.recovering(self._prepare)
+        except OSError as error:
+            exists = isinstance(error, FileExistsError)
+            raise self._unusable("it is not a folder" if exists else str(error.strerror)) from error
 
     @property
     def db(self) -> Database:
-        if not hasattr(self._local, "db"):
-            db = self._local.db = self._connect(self._user_path)
-            db.execute("ATTACH DATABASE ? AS cache", [str(self._cache_path)])
-            db.execute("PRAGMA cache.synchronous = NORMAL")
-            self._opened.append(db)
-        return self._local.db
+        """This thread's connection, which closes when the thread ends."""
+        if not hasattr(self._local, "connection"):
+            connection = _Connection(self._user_path)
+            connection.db.execute("ATTACH DATABASE ? AS cache", [str(self._cache_path)])
+            connection.db.execute("PRAGMA cache.synchronous = NORMAL")
+            self._local.connection = connection
+            with self._lock:
+                self._connections.add(connection)
+        return self._local.connection.db
 
     @contextmanager
     def writing(self) -> Iterator[Database]:
-        """A transaction. Keep it short: other writers wait for it."""
-        db = self.db
-        # A deferred transaction that reads first fails at once if another thread then writes.
-        db.conn.execute("BEGIN IMMEDIATE")
-        with db.conn:
-            yield db
+        """A transaction, or a part of the one under way. Keep it short: other writers wait."""
+        with self._explained():
+            db = self.db
+            if db.conn.in_transaction:
+                yield db
+                return
+            # A deferred transaction that reads first fails at once if another thread then writes.
+            db.conn.execute("BEGIN IMMEDIATE")
+            with db.conn:
+                yield db
+
+    def recovering(self, work: Callable[[], Result]) -> Result:
+        """Do `work`, with storage failures as clear errors.
+
+        If it meets a damaged cache, that is emptied and `work` starts again.
+        """
+        try:
+            with self._explained():
+                return work()
+        except DamagedCache:
+            with self._explained():
+                self._empty_cache()
+                return work()
 
     def close(self) -> None:
-        while self._opened:
-            self._opened.pop().close()
+        with self._lock:
+            for connection in list(self._connections):
+                connection.close()
 
-    @staticmethod
-    def _connect(path: Path) -> Database:
-        connection = sqlite3.connect(path, timeout=BUSY_SECONDS, check_same_thread=False)
-        return Database(connection, execute_plugins=False)
+    def _prepare(self) -> None:
+        if migrating.is_current(self._user_path, USER_MIGRATIONS) and migrating.is_current(
+            self._cache_path, CACHE_MIGRATIONS
+        ):
+            return
+        from filelock import FileLock
+
+        self.root.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if not any(self.root.iterdir()):  # a folder that holds other things keeps its permissions
+            self.root.chmod(0o700)
+        with FileLock(self.root / "schema.lock"):
+            if not migrating.is_current(self._user_path, USER_MIGRATIONS):
+                migrating.migrate(self._user_path, USER_MIGRATIONS, backup=True)
+            self.cache.mkdir(mode=0o700, exist_ok=True)
+            if not migrating.is_current(self._cache_path, CACHE_MIGRATIONS):
+                migrating.migrate(self._cache_path, CACHE_MIGRATIONS, backup=False)
+
+    def _empty_cache(self) -> None:
+        """Only the database: whatever else the cache folder holds is named by its rows."""
+        try:
+            migrating.empty(self._cache_path, CACHE_MIGRATIONS)
+        except sqlite3.DatabaseError as error:
+            if _code(error) not in (*_DAMAGE, sqlite3.SQLITE_READONLY):
+                raise
+            # Even its header is gone. Each thread connects anew, to a new file.
+            self._local = threading.local()
+            for ending in ("", "-wal", "-shm"):
+                Path(f"{self._cache_path}{ending}").unlink(missing_ok=True)
+            self._prepare()
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except sqlite3.DatabaseError as error:
+            if _code(error) in _DAMAGE:
+                raise self._damage() from error
+            if _code(error) in _CAUSES:
+                raise self._unusable(_CAUSES[_code(error)]) from error
+            raise
+        except OSError as error:
+            if error.errno in (errno.ENOSPC, errno.EDQUOT):
+                raise self._unusable(_DISK_FULL) from error
+            raise
+
+    def _damage(self) -> PhotoclustError:
+        try:
+            with closing(migrating.connect(self._user_path)) as db:
+                intact = db.execute("PRAGMA quick_check").fetchall() == [("ok",)]
+        except sqlite3.DatabaseError:
+            intact = False
+        if intact:
+            return DamagedCache(f"The cache in {self.cache} is damaged; delete it and scan again")
+        return self._unusable("library.db is damaged; restore it from a backup, or move it away")
+
+    def _unusable(self, cause: str) -> PhotoclustError:
+        return PhotoclustError(f"The library in {self.root} cannot be used: {cause}")
+
+
+class _Connection:
+    def __init__(self, path: Path) -> None:
+        self.db = migrating.connect(path)
+        self.close = weakref.finalize(self, self.db.close)
+        self.close.atexit = False  # a daemon thread may still be using it
+
+
+def _code(error: sqlite3.Error) -> int:
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF

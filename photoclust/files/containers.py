@@ -1,0 +1,95 @@
+"""The chunks of PNG and WebP, the boxes of HEIC, AVIF and JPEG XL, and TIFF's directories."""
+
+import struct
+from collections.abc import Iterator
+
+Part = tuple[bytes, memoryview]  # a type, and the content
+Directory = dict[int, tuple[int, ...]]  # each tag's values; empty unless they are whole numbers
+
+_SUB_DIRECTORIES = 330
+_TIFF_NUMBERS = {3: "H", 4: "I", 13: "I"}
+_MOST_DIRECTORIES = 10_000
+
+
+def png_chunks(data: bytes) -> Iterator[Part]:
+    """Ends with what follows the last chunk, if anything does, under the type b""."""
+    view, position = memoryview(data), 8
+    while position + 8 <= len(data):
+        length, kind = struct.unpack_from(">I4s", data, position)
+        yield kind, view[position + 8 : position + 8 + length]
+        position += 12 + length
+        if kind == b"IEND":
+            if position < len(data):
+                yield b"", view[position:]
+            return
+
+
+def webp_chunks(data: bytes) -> Iterator[Part]:
+    view, position = memoryview(data), 12
+    while position + 8 <= len(data):
+        kind, length = struct.unpack_from("<4sI", data, position)
+        yield kind, view[position + 8 : position + 8 + length]
+        position += 8 + length + length % 2
+
+
+def boxes(data: bytes | memoryview) -> Iterator[Part]:
+    view, position = memoryview(data), 0
+    while position + 8 <= len(view):
+        length, kind = struct.unpack_from(">I4s", view, position)
+        header = 16 if length == 1 else 8
+        if length == 1:
+            length = int.from_bytes(view[position + 8 : position + 16])
+        length = length or len(view) - position
+        if length < header:
+            return
+        yield kind, view[position + header : position + length]
+        position += length
+
+
+def item_properties(data: bytes) -> tuple[list[Part], list[Part]]:
+    """The properties of a HEIC or AVIF file's main picture, and those of all its pictures."""
+    meta = dict(boxes(dict(boxes(data)).get(b"meta", b"")[4:]))
+    lists = dict(boxes(meta.get(b"iprp", b"")))
+    properties = list(boxes(lists.get(b"ipco", b"")))
+    links, main = lists.get(b"ipma", b""), int.from_bytes(meta.get(b"pitm", b"")[4:])
+    position = 8
+    while position < len(links):
+        id_bytes, index_bytes = 4 if links[0] else 2, 1 + links[3] % 2
+        item = int.from_bytes(links[position : position + id_bytes])
+        start = position + id_bytes + 1
+        position = start + index_bytes * int.from_bytes(links[start - 1 : start])
+        if item == main:
+            indices = [  # the top bit says whether the property is essential
+                int.from_bytes(links[at : at + index_bytes]) % (1 << 8 * index_bytes - 1)
+                for at in range(start, position, index_bytes)
+            ]
+            return [properties[i - 1] for i in indices if 0 < i <= len(properties)], properties
+    return [], properties
+
+
+def tiff_directories(data: bytes) -> Iterator[Directory]:
+    """The main directories and their sub-directories. None of a BigTIFF, which no camera writes."""
+    order = "<" if data[:2] == b"II" else ">"
+    try:
+        version, first = struct.unpack_from(order + "HI", data, 2)
+        offsets, seen = [first] if version == 42 else [], {0}
+        while offsets and len(seen) < _MOST_DIRECTORIES:
+            if (offset := offsets.pop()) in seen:
+                continue
+            seen.add(offset)
+            (count,) = struct.unpack_from(order + "H", data, offset)
+            end = offset + 2 + 12 * count
+            tags = dict(_tiff_entry(data, order, entry) for entry in range(offset + 2, end, 12))
+            yield tags
+            offsets += struct.unpack_from(order + "I", data, end) + tags.get(_SUB_DIRECTORIES, ())
+    except struct.error:
+        return
+
+
+def _tiff_entry(data: bytes, order: str, entry: int) -> tuple[int, tuple[int, ...]]:
+    tag, kind, count, offset = struct.unpack_from(order + "HHII", data, entry)
+    if kind not in _TIFF_NUMBERS:
+        return tag, ()
+    layout = struct.Struct(f"{order}{count}{_TIFF_NUMBERS[kind]}")
+    start = entry + 8 if layout.size <= 4 else offset
+    return tag, layout.unpack_from(data, start) if start + layout.size <= len(data) else ()

@@ -1,0 +1,109 @@
+"""All that the first pass takes from a photo's bytes, with one decode."""
+
+import io
+import math
+from collections.abc import Iterable, Iterator
+
+import xxhash
+from PIL import Image
+
+from photoclust.files import tones
+from photoclust.files.content import photo_format
+from photoclust.files.facts import PREVIEW_SIDE, TINY_SIDE, Extra, Facts, Reading
+from photoclust.files.metadata import read_metadata
+from photoclust.files.opening import Opened, decoder_errors, open_photo
+from photoclust.files.rendering import render
+from photoclust.files.structure import Data, Structure, read_structure
+
+PREVIEW_QUALITY = 80
+_LEAST_AVERAGED = 20 * TINY_SIDE  # a cell's edge is then off by a fortieth of it at most
+_STRIP_PIXELS = 1 << 20  # hashed at a time, to bound memory
+# These are known by their coded data, so they need no decode at full size.
+_CODED_FORMATS = ("JPEG", "RAW")
+
+
+def read_content(data: bytes) -> Reading:
+    """Raises `Unreadable`. Files with the same `picture` get the same preview and thumbnail."""
+    opened = open_photo(data, PREVIEW_SIDE if photo_format(data) in _CODED_FORMATS else None)
+    preview, _ = render(opened, PREVIEW_SIDE, srgb=True, quick=True)
+    with decoder_errors(opened.format):
+        structure = read_structure(data, opened)
+        picture = _picture(opened, structure)
+        facts = _facts(opened, structure)
+    jpeg = io.BytesIO()
+    preview.info = {}  # or the original's comment would be saved with it
+    preview.save(jpeg, "JPEG", quality=PREVIEW_QUALITY)
+    return Reading(picture, facts, jpeg.getvalue(), _tiny(preview))
+
+
+def _tiny(preview: Image.Image) -> bytes:
+    """Area means. Pillow gives each pixel to one cell, so small previews are subdivided first."""
+    width, height = (side * math.ceil(_LEAST_AVERAGED / side) for side in preview.size)
+    fine = preview.resize((width, height), Image.Resampling.NEAREST)
+    return fine.resize((TINY_SIDE, TINY_SIDE), Image.Resampling.BOX).tobytes()
+
+
+def _picture(opened: Opened, structure: Structure) -> int:
+    """63 bits that two files share only if they show the same pixels in the same colours."""
+    image = opened.image
+    profile = image.info.get("icc_profile")
+    if not (profile and tones.transform_to_srgb(profile, tones.plain_mode(image))):
+        profile = b""
+    kind = opened.format if opened.format in _CODED_FORMATS else structure.lossless
+    parts = [f"{kind} {opened.size} {opened.orientation}".encode(), profile, _hash(structure.coded)]
+    if opened.format != "JPEG":
+        parts.append(_hash(_pixels(image)))
+    return int.from_bytes(_hash([b"%d " % len(profile), *parts])[:8]) >> 1 or 1
+
+
+def _pixels(image: Image.Image) -> Iterator[bytes]:
+    """The same for a palette or an unused alpha channel as for plain RGB."""
+    mode = image.mode
+    if mode in ("1", "L", "LA", "P", "PA", "RGB", "RGBA"):
+        mode = "RGBA" if tones.is_transparent(image) else "RGB"
+    yield mode.encode()
+    rows = max(1, _STRIP_PIXELS // image.width)
+    for top in range(0, image.height, rows):
+        strip = image.crop((0, top, image.width, min(top + rows, image.height)))
+        yield (strip if strip.mode == mode else strip.convert(mode)).tobytes()
+
+
+def _hash(parts: Iterable[Data]) -> bytes:
+    digest = xxhash.xxh3_128()
+    for part in parts:
+        digest.update(part)
+    return digest.digest()
+
+
+def _facts(opened: Opened, structure: Structure) -> Facts:
+    image = opened.image
+    metadata = read_metadata(image, structure.exif, structure.xmp)
+    marks = {(name, _mark([text.encode(errors="replace")])) for name, text in metadata.additions}
+    marks |= {(name, _mark(parts)) for name, parts in structure.attachments.items()}
+    if structure.bits > 8:
+        marks.add((Extra.BITS, str(structure.bits)))
+    if tones.is_transparent(image):
+        marks.add((Extra.TRANSPARENCY, ""))
+    if image.mode == "CMYK":
+        marks.add((Extra.CMYK, ""))
+    if tones.is_wide_gamut(image.info.get("icc_profile")):
+        marks.add((Extra.GAMUT, ""))
+    latitude, longitude = metadata.position or (None, None)
+    return Facts(
+        opened.format,
+        *opened.size,
+        lossless=structure.lossless,
+        damaged=structure.damaged,
+        taken=metadata.taken,
+        camera=metadata.camera,
+        software=metadata.software,
+        latitude=latitude,
+        longitude=longitude,
+        metadata_fields=metadata.fields,
+        extras=frozenset(name for name, _ in marks),
+        extra_marks=frozenset(marks),
+    )
+
+
+def _mark(parts: Iterable[Data]) -> str:
+    return _hash(parts)[:8].hex()

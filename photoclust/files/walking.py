@@ -1,0 +1,183 @@
+"""Listing the files under some folders, without opening any."""
+
+import os
+import stat
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+# Names only decide whether a file that is no photo is worth a mention.
+PHOTO_SUFFIXES = frozenset(
+    b".jpg .jpeg .jpe .jfif .mpo .png .apng .webp .tif .tiff .gif .bmp .avif .heic .heif .hif .jxl "
+    b".jp2 .psd .psb .xcf .exr .tga .3fr .arw .cr2 .cr3 .crw .dcr .dng .erf .iiq .kdc .mef .mos "
+    b".mrw .nef .nrw .orf .pef .raf .raw .rw2 .rwl .sr2 .srf .srw .x3f".split()
+)
+VIDEO_SUFFIXES = frozenset(
+    b".3g2 .3gp .avi .dv .flv .m2ts .m4v .mkv .mov .mp4 .mpeg .mpg .mts .vob .webm .wmv".split()
+)
+# Trash, snapshots and other programs' thumbnails. Names with a leading dot are ignored too.
+_IGNORED_NAMES = frozenset(
+    b"@eadir @__thumb @recycle @recently-snapshot #recycle #snapshot $recycle.bin recycler "
+    b"__macosx lost+found".split()
+) | {b"system volume information", b"network trash folder"}
+_IGNORED_ENDINGS = (b".lrdata", b".thm")
+_ICLOUD_STUB = b".icloud"
+_MACOS_DATALESS = 0x40000000
+_WINDOWS_NOT_LOCAL = 0x1000 | 0x40000 | 0x400000  # offline, recall on open, recall on data access
+_IN_THE_CLOUD = "Stored in the cloud only; download it to have it scanned"
+_FILES_A_REPORT = 500
+
+
+class Stamp(NamedTuple):
+    """Changes whenever the content does. `changed` also moves when a program resets `modified`."""
+
+    size: int
+    modified: int  # nanoseconds
+    changed: int
+
+
+class Entry(NamedTuple):
+    path: bytes
+    stamp: Stamp
+    device: int
+    inode: int  # 0 where the file system has none
+    mount: bytes  # where its volume is mounted
+
+
+@dataclass(slots=True)
+class Listing:
+    files: dict[bytes, Entry] = field(default_factory=dict)
+    links: list[bytes] = field(default_factory=list)  # symbolic; never followed
+    problems: dict[bytes, str] = field(default_factory=dict)  # worth telling, with the reason
+    unreachable: set[bytes] = field(default_factory=set)  # files and folders that may yet exist
+
+
+def walk(roots: Iterable[bytes], library: bytes, advance: Callable[[int], None]) -> Listing:
+    """List real paths `roots`, leaving out the folder `library`. `advance` counts files."""
+    listing, visited = Listing(), {_identity(library, os.stat(library))}
+    for root in sorted(roots):
+        try:
+            if os.path.realpath(root) != root or not os.listdir(root):
+                listing.unreachable.add(root)  # as a mount point is, without its drive
+                continue
+            folders = [(root, os.stat(root), mount_point(root))]
+        except OSError as error:
+            listing.unreachable.add(root)
+            if not isinstance(error, FileNotFoundError):
+                listing.problems[root] = f"The folder cannot be read: {error.strerror}"
+            continue
+        while folders:
+            folder, status, mount = folders.pop()
+            if (identity := _identity(folder, status)) not in visited:
+                visited.add(identity)
+                for path, inner in reversed(_list_folder(folder, mount, listing, advance)):
+                    folders.append((path, inner, mount if inner.st_dev == status.st_dev else path))
+    return listing
+
+
+def _list_folder(
+    folder: bytes, mount: bytes, listing: Listing, advance: Callable[[int], None]
+) -> list[tuple[bytes, os.stat_result]]:
+    """Add a folder's files to the listing, and return its folders."""
+    try:
+        names = sorted(os.listdir(folder))
+    except OSError as error:
+        listing.unreachable.add(folder)
+        listing.problems[folder] = f"The folder cannot be read: {error.strerror}"
+        return []
+    prefix, folders, counted = as_prefix(folder), [], len(listing.files)
+    for index, name in enumerate(names, 1):
+        if index % _FILES_A_REPORT == 0:
+            advance(len(listing.files) - counted)
+            counted = len(listing.files)
+        if is_ignored(name):
+            if name.startswith(b".") and name.endswith(_ICLOUD_STUB):
+                _not_here(prefix + name[1 : -len(_ICLOUD_STUB)], listing)
+            continue
+        path = prefix + name
+        try:
+            status = os.lstat(path)
+        except FileNotFoundError:
+            continue
+        except OSError as error:
+            listing.unreachable.add(path)
+            listing.problems[path] = str(error.strerror)
+            continue
+        if stat.S_ISLNK(status.st_mode) or _is_junction(status):
+            listing.links.append(path)
+        elif stat.S_ISDIR(status.st_mode):
+            folders.append((path, status))
+        elif _is_placeholder(status):
+            _not_here(path, listing)
+        elif stat.S_ISREG(status.st_mode):
+            listing.files[path] = Entry(path, stamp_of(status), status.st_dev, inode(status), mount)
+        elif suffix(path) in PHOTO_SUFFIXES:
+            listing.problems[path] = "Not a regular file"
+    advance(len(listing.files) - counted)
+    return folders
+
+
+def is_ignored(name: bytes) -> bool:
+    name = name.lower()
+    return name.startswith(b".") or name in _IGNORED_NAMES or name.endswith(_IGNORED_ENDINGS)
+
+
+def is_reached(path: bytes, roots: Iterable[bytes]) -> bool:
+    """Whether a walk of `roots` comes to `path`, going by names alone."""
+    return any(
+        path == root
+        or (
+            path.startswith(prefix := as_prefix(root))
+            and not any(map(is_ignored, path[len(prefix) :].split(os.sep.encode())))
+        )
+        for root in roots
+    )
+
+
+def as_prefix(folder: bytes) -> bytes:
+    return os.path.join(folder, b"")
+
+
+def suffix(path: bytes) -> bytes:
+    return os.path.splitext(path)[1].lower()
+
+
+def stamp_of(status: os.stat_result) -> Stamp:
+    # SQLite's integers end in the year 2262, and some files claim to be later.
+    most = 2**63 - 1
+    return Stamp(
+        status.st_size,
+        max(-most, min(most, status.st_mtime_ns)),
+        max(-most, min(most, status.st_ctime_ns)),
+    )
+
+
+def inode(status: os.stat_result) -> int:
+    return status.st_ino % 2**63
+
+
+def mount_point(folder: bytes) -> bytes:
+    while not os.path.ismount(folder) and (parent := os.path.dirname(folder)) != folder:
+        folder = parent
+    return folder
+
+
+def _identity(folder: bytes, status: os.stat_result) -> object:
+    return (status.st_dev, status.st_ino) if status.st_ino else folder
+
+
+def _is_junction(status: os.stat_result) -> bool:
+    return getattr(status, "st_reparse_tag", 0) == 0xA0000003  # IO_REPARSE_TAG_MOUNT_POINT
+
+
+def _is_placeholder(status: os.stat_result) -> bool:
+    return bool(
+        getattr(status, "st_flags", 0) & _MACOS_DATALESS
+        or getattr(status, "st_file_attributes", 0) & _WINDOWS_NOT_LOCAL
+    )
+
+
+def _not_here(path: bytes, listing: Listing) -> None:
+    listing.unreachable.add(path)
+    if suffix(path) in PHOTO_SUFFIXES:
+        listing.problems[path] = _IN_THE_CLOUD

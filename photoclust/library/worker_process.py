@@ -1,0 +1,71 @@
+"""The inside of a worker process: take a job, send its outcome, and so on until the pipe closes."""
+
+import faulthandler
+import os
+import pickle
+import sys
+import threading
+import time
+from typing import IO, Any
+
+from photoclust.errors import PhotoclustError
+
+READY, QUESTION, OUTCOME, BUG = range(4)
+HUNG_EXIT_CODE = 1  # faulthandler's
+_BROKEN_EXIT_CODE = 2
+_NICENESS = 5
+_PARENT_CHECK_SECONDS = 0.25
+
+_pipes: tuple[IO[bytes], IO[bytes]]
+
+
+def send(pipe: IO[bytes], message: object) -> None:
+    pipe.write(pickle.dumps(message, pickle.HIGHEST_PROTOCOL))
+    pipe.flush()
+
+
+def ask(question: object) -> Any:
+    """From a function that `Workers.map` runs: what its `answer` says to this."""
+    jobs, outcomes = _pipes
+    send(outcomes, (QUESTION, question))
+    return pickle.load(jobs)
+
+
+def serve() -> None:
+    global _pipes
+    jobs, outcomes = _pipes = sys.stdin.buffer, os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)  # what a decoder prints must not end up among the outcomes
+    if hasattr(os, "nice"):
+        os.nice(_NICENESS)
+    threading.Thread(target=_exit_with, args=[os.getppid()], daemon=True).start()
+    try:
+        send(outcomes, (READY, None))
+        while True:
+            seconds, job = pickle.load(jobs)
+            # This timer needs no interpreter lock, so it also ends a decoder that holds it.
+            faulthandler.dump_traceback_later(seconds, exit=True)
+            message = _run(job)
+            faulthandler.cancel_dump_traceback_later()
+            send(outcomes, message)
+    finally:
+        os._exit(_BROKEN_EXIT_CODE)
+
+
+def _run(job: bytes) -> tuple[int, bytes | str]:
+    try:
+        function, item = pickle.loads(job)
+        try:
+            outcome = function(item)
+        except PhotoclustError as error:
+            outcome = error
+        return OUTCOME, pickle.dumps(outcome, pickle.HIGHEST_PROTOCOL)
+    except Exception:
+        import traceback
+
+        return BUG, traceback.format_exc()
+
+
+def _exit_with(parent: int) -> None:
+    while os.getppid() == parent:
+        time.sleep(_PARENT_CHECK_SECONDS)
+    os._exit(_BROKEN_EXIT_CODE)

@@ -1,0 +1,156 @@
+"""Reading the catalog. A file counts as a photo if it is not missing and its content is cached."""
+
+import json
+import os
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Any
+
+from photoclust.errors import PhotoclustError
+from photoclust.files.facts import TINY_SIDE, Extra, Facts
+from photoclust.files.walking import as_prefix
+from photoclust.store.database import Store
+from photoclust.store.records import Folder, Photo, Skipped
+
+if TYPE_CHECKING:
+    import numpy as np
+
+_PHOTOS = "files CROSS JOIN contents USING (digest) WHERE state != 'missing'"
+_AMONG = "IN (SELECT value FROM json_each(?))"
+
+
+def revision(store: Store) -> int:
+    """Takes a new random value whenever a photo comes, goes, moves or changes."""
+    return _value(store, "SELECT value FROM revision")
+
+
+def photos(store: Store) -> list[Photo]:
+    """Present and offline, by id."""
+    return _photos(store, "ORDER BY id")
+
+
+def photo_count(store: Store) -> int:
+    return _value(store, f"SELECT count(*) FROM {_PHOTOS}")
+
+
+def photos_of(store: Store, pictures: Iterable[int]) -> dict[int, list[Photo]]:
+    """Each picture's files, by path. A picture without any is left out."""
+    found: dict[int, list[Photo]] = {}
+    condition = f"AND files.picture {_AMONG} ORDER BY files.picture, path"
+    for photo in _photos(store, condition, [_json_list(pictures)]):
+        found.setdefault(photo.picture, []).append(photo)
+    return found
+
+
+def photo_at(store: Store, path: str | os.PathLike[str]) -> Photo | None:
+    """The photo that a path names, also through symbolic links."""
+    found = _photos(store, "AND path = ?", [os.fsencode(os.path.realpath(path))])
+    return found[0] if found else None
+
+
+def facts(store: Store, photo: Photo) -> Facts:
+    if found := facts_of(store, [photo]):
+        return found[photo.id]
+    raise PhotoclustError(f"{photo.name} is no longer in the library")
+
+
+def facts_of(store: Store, photos: Iterable[Photo]) -> dict[int, Facts]:
+    """By file id."""
+    rows = store.db.execute(
+        f"""SELECT id, extras, format, width, height, lossless, damaged, taken, camera, software,
+            latitude, longitude, metadata_fields
+        FROM files CROSS JOIN contents USING (digest) WHERE id {_AMONG}""",
+        [_json_list(photo.id for photo in photos)],
+    )
+    found = {}
+    for file, extras, kind, width, height, lossless, damaged, *metadata in rows:
+        marks = frozenset((Extra(name), mark) for name, mark in json.loads(extras))
+        fields = [kind, width, height, bool(lossless), bool(damaged), *metadata]
+        found[file] = Facts(*fields, frozenset(name for name, _ in marks), marks)
+    return found
+
+
+def digests_of(store: Store, photos: Iterable[Photo]) -> dict[int, bytes]:
+    """By file id: what `files.content.digest_of` gave for its bytes at the last scan."""
+    ids = _json_list(photo.id for photo in photos)
+    return dict(store.db.execute(f"SELECT id, digest FROM files WHERE id {_AMONG}", [ids]))
+
+
+def pictures(store: Store) -> list[int]:
+    """The sorted ids of pictures that have a present or offline file."""
+    return sorted({row[0] for row in store.db.execute(f"SELECT files.picture FROM {_PHOTOS}")})
+
+
+def tinies(store: Store) -> tuple["np.ndarray", "np.ndarray", "np.ndarray"]:
+    """For `pictures`: ids (n, int64), full (width, height) (n × 2), and n × 16 × 16 × 3 uint8."""
+    import numpy as np
+
+    rows = store.db.execute(
+        f"""SELECT picture, width, height, pixels FROM tinies
+        WHERE picture IN (SELECT files.picture FROM {_PHOTOS}) ORDER BY picture"""
+    )
+    numbers, pixels = [], bytearray()
+    for row in rows:
+        numbers.append(row[:3])
+        pixels += row[3]
+    table = np.array(numbers, np.int64).reshape(-1, 3)
+    thumbnails = np.frombuffer(pixels, np.uint8).reshape(-1, TINY_SIDE, TINY_SIDE, 3)
+    return table[:, 0].copy(), table[:, 1:].copy(), thumbnails
+
+
+def preview(store: Store, picture: int) -> bytes | None:
+    return _value(store, "SELECT jpeg FROM previews WHERE picture = ?", [int(picture)])
+
+
+def folder_paths(store: Store) -> list[bytes]:
+    return [path for (path,) in store.db.execute("SELECT path FROM folders ORDER BY path")]
+
+
+def folders(store: Store) -> list[Folder]:
+    """By path. A folder is offline if it has photos and the last scan reached none of them."""
+    found = []
+    for path in folder_paths(store):
+        count, offline = store.db.execute(
+            f"""SELECT count(*), min(state = 'offline') FROM {_PHOTOS}
+            AND path >= ? AND path < ?""",
+            _span(path),
+        ).fetchone()
+        found.append(Folder(os.fsdecode(path), count, bool(offline)))
+    return found
+
+
+def skipped(store: Store) -> list[Skipped]:
+    rows = store.db.execute(
+        "SELECT path, reason FROM other_files WHERE kind = 'skipped' ORDER BY 1"
+    )
+    return [Skipped(os.fsdecode(path), reason) for path, reason in rows]
+
+
+def videos(store: Store) -> int:
+    return _value(store, "SELECT count(*) FROM other_files WHERE kind = 'video'")
+
+
+def _photos(store: Store, clauses: str, values: Sequence[object] = ()) -> list[Photo]:
+    rows = store.db.execute(
+        f"""SELECT id, files.picture, path, size, modified / 1e9, width, height, format, taken,
+            camera, damaged, state = 'offline' FROM {_PHOTOS} {clauses}""",
+        values,
+    )
+    return [
+        Photo._make((*row[:2], os.fsdecode(row[2]), *row[3:10], bool(row[10]), bool(row[11])))
+        for row in rows
+    ]
+
+
+def _value(store: Store, query: str, values: Sequence[object] = ()) -> Any:
+    rows = store.db.execute(query, values).fetchall()
+    return rows[0][0] if rows else None
+
+
+def _json_list(numbers: Iterable[int]) -> str:
+    return json.dumps([int(number) for number in numbers])
+
+
+def _span(folder: bytes) -> tuple[bytes, bytes]:
+    """The paths inside a folder sort from the first of these up to the second."""
+    prefix = as_prefix(folder)
+    return prefix, prefix[:-1] + bytes([prefix[-1] + 1])

@@ -1,0 +1,135 @@
+"""The catalog's rows as a scan sees them, and every write to them."""
+
+import json
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from sqlite_utils import Database
+
+from photoclust.files.facts import Reading
+from photoclust.store.database import Store
+
+State = Literal["present", "offline", "missing"]
+
+_SAVE_FILE = """INSERT INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+ON CONFLICT (id) DO UPDATE SET (path, size, modified, changed, inode, mount, digest, picture, state)
+    = (excluded.path, excluded.size, excluded.modified, excluded.changed, excluded.inode,
+    excluded.mount, excluded.digest, excluded.picture, excluded.state)"""
+
+
+class FileRow(NamedTuple):
+    id: int | None  # None until it is stored
+    path: bytes
+    size: int
+    modified: int
+    changed: int
+    inode: int
+    mount: bytes
+    digest: bytes
+    picture: int
+    state: State
+
+    @property
+    def stamp(self) -> tuple[int, int, int]:
+        return self[2:5]
+
+
+class OtherFile(NamedTuple):
+    """Something in the folders that is not a photo, or could not be read as one."""
+
+    path: bytes
+    kind: Literal["skipped", "video", "other"]
+    reason: str = ""
+    settled: str | None = None  # while this mark of the file holds, it is not tried again
+
+
+@dataclass(slots=True)
+class Changes:
+    """Written in one transaction."""
+
+    readings: dict[bytes, Reading] = field(default_factory=dict)  # by digest
+    files: list[FileRow] = field(default_factory=list)
+    others: list[OtherFile] = field(default_factory=list)
+    others_gone: list[bytes] = field(default_factory=list)
+
+    def __bool__(self) -> bool:
+        return bool(self.readings or self.files or self.others or self.others_gone)
+
+
+def file_rows(store: Store) -> list[FileRow]:
+    rows = store.db.execute(f"SELECT {', '.join(FileRow._fields)} FROM files ORDER BY id")
+    return list(map(FileRow._make, rows))
+
+
+def other_files(store: Store) -> dict[bytes, OtherFile]:
+    rows = store.db.execute("SELECT path, kind, reason, settled FROM other_files")
+    return {row[0]: OtherFile(*row) for row in rows}
+
+
+def cached_pictures(store: Store) -> dict[bytes, int]:
+    """The picture of each digest whose facts, preview and thumbnail are stored."""
+    return dict(store.db.execute("SELECT digest, picture FROM contents"))
+
+
+def save(store: Store, changes: Changes) -> None:
+    with store.writing() as db:
+        for digest, reading in changes.readings.items():
+            _save_reading(db, digest, reading)
+        write = db.conn.executemany
+        write(_SAVE_FILE, changes.files)
+        write("DELETE FROM other_files WHERE path = ?", [[path] for path in changes.others_gone])
+        write("INSERT OR REPLACE INTO other_files VALUES (?, ?, ?, ?)", changes.others)
+        if changes.files:
+            _revise(db)
+
+
+def mark_missing(store: Store, files: Iterable[int]) -> None:
+    """For files that were just moved away. A scan gives them their ids back if they return."""
+    with store.writing() as db:
+        db.conn.executemany("UPDATE files SET state = 'missing' WHERE id = ?", [[f] for f in files])
+        _revise(db)
+
+
+def insert_folder(store: Store, path: bytes) -> None:
+    with store.writing() as db:
+        db.execute("INSERT OR IGNORE INTO folders (path) VALUES (?)", [path])
+
+
+def delete_folder(store: Store, path: bytes, changes: Changes) -> None:
+    with store.writing() as db:
+        db.execute("DELETE FROM folders WHERE path = ?", [path])
+        save(store, changes)
+
+
+def drop_unused(store: Store) -> None:
+    """Drop the cached facts, previews and thumbnails that no present or offline file has."""
+    with store.writing() as db:
+        for table, key in ("contents", "digest"), ("previews", "picture"), ("tinies", "picture"):
+            db.execute(
+                f"""DELETE FROM {table}
+                WHERE {key} NOT IN (SELECT {key} FROM files WHERE state != 'missing')"""
+            )
+
+
+def _save_reading(db: Database, digest: bytes, reading: Reading) -> None:
+    facts, picture = reading.facts, reading.picture
+    db.conn.execute(
+        "INSERT OR REPLACE INTO contents VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        [
+            *(digest, picture, facts.format, facts.width, facts.height, facts.lossless),
+            *(facts.damaged, facts.taken, facts.camera, facts.software),
+            *(facts.latitude, facts.longitude, facts.metadata_fields),
+            json.dumps(sorted(facts.extra_marks)),
+        ],
+    )
+    db.conn.execute("INSERT OR IGNORE INTO previews VALUES (?, ?)", [picture, reading.preview])
+    db.conn.execute(
+        "INSERT OR IGNORE INTO tinies VALUES (?, ?, ?, ?)",
+        [picture, facts.width, facts.height, reading.tiny],
+    )
+
+
+def _revise(db: Database) -> None:
+    # Not a counter: one restored from a backup would repeat values that the cache has seen.
+    db.execute("UPDATE revision SET value = random() & 0x7fffffffffffffff")
