@@ -14,11 +14,16 @@ from photoclust.files.formats import HEAD_BYTES, VIDEO, format_of
 AnyPath = str | bytes | os.PathLike[str]
 
 MOST_BYTES = 2_000_000_000  # a 200 MP TIFF of 16 bits has 1.2 GB
+NO_MEMORY = "There is not enough memory to read it"
 _BLOCK_BYTES = 1 << 20
 
 
 class Inaccessible(Unreadable):
     """The cause lies outside the file's content, and may pass."""
+
+
+class Heavy(Inaccessible):
+    """Reading it takes more memory than the caller allows for now."""
 
 
 class NotAPhoto(Unreadable):
@@ -38,12 +43,15 @@ def photo_format(data: bytes) -> str:
     return found
 
 
-def read_photo(path: AnyPath) -> bytes:
-    """The whole file, if it starts as a photo does."""
+def read_photo(path: AnyPath, budget: int = MOST_BYTES) -> bytes:
+    """The whole file, if it starts as a photo does. Raises `Heavy` past `budget` bytes."""
     with _opened(path) as file:
         photo_format(file.read(HEAD_BYTES))
-        if os.fstat(file.fileno()).st_size > MOST_BYTES:
+        size = os.fstat(file.fileno()).st_size
+        if size > MOST_BYTES:
             raise Unreadable(f"The file is larger than the limit of {MOST_BYTES // 10**9} GB")
+        if size > budget:
+            raise Heavy
         file.seek(0)
         return file.read()
 
@@ -71,3 +79,5 @@ def _opened(path: AnyPath) -> Iterator[BinaryIO]:
             yield file
     except OSError as error:
         raise Inaccessible(error.strerror) from error
+    except MemoryError as error:
+        raise Inaccessible(NO_MEMORY) from error

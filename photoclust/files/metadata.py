@@ -23,7 +23,8 @@ _RATING = 18246
 _IPTC_CAPTIONS, _IPTC_KEYWORDS = [(2, 5), (2, 105), (2, 120)], [(2, 25)]
 # Cameras and encoders fill caption fields with these.
 _BOILERPLATE = re.compile(
-    r".*digital camera|(sony|minolta) dsc|dcim\b.*|default|\W*|creator: gd-jpeg.*|lavc[\d.]+"
+    r".*digital (still )?camera|(sony|minolta) dsc|dcim\b.*|default|\W*"
+    r"|creator: gd-jpeg.*|lavc[\d.]+"
     r"|created with .*gimp.*|file written by adobe photoshop.*|intel\(r\) jpeg library.*",
     re.IGNORECASE | re.DOTALL,
 )

@@ -3,15 +3,18 @@
 import importlib
 import io
 import math
+import struct
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 
 from PIL import ExifTags, Image
+from PIL.JpegImagePlugin import JpegImageFile
 
 from photoclust.errors import Unreadable
-from photoclust.files.content import Inaccessible, photo_format
+from photoclust.files import containers, jpeg_xl, profiles
+from photoclust.files.content import NO_MEMORY, Heavy, Inaccessible, photo_format
 
 MOST_PIXELS = 300_000_000  # phones reach 200 MP
 END_OF_JPEG = b"\xff\xd9"
@@ -51,37 +54,50 @@ class Opened:
     image: Image.Image  # loaded, perhaps at reduced scale
     format: str
     size: Size  # at full scale, as displayed
-    orientation: int = 1  # the EXIF orientation that `image` still needs
+    orientation: int  # the EXIF orientation that `image` still needs
+    profile: bytes | None = None  # ICC: the file's own, or one for the colour space that it names
     # The part of `image` that is the picture: a reduced JPEG is rounded up to whole pixels.
     box: tuple[float, float, float, float] | None = None
     ends_after: int = 0  # an offset in the file that the coded picture is known to reach
 
 
-def open_photo(data: bytes, longest: int | None = None) -> Opened:
-    """Decode at full scale, or at the smallest scale on offer that has `longest` pixels."""
+def open_photo(data: bytes, longest: int | None = None, budget: int = MOST_PIXELS) -> Opened:
+    """Decode at full scale, or at the smallest scale on offer that has `longest` pixels.
+
+    Raises `Heavy` rather than hold more than `budget` pixels.
+    """
     name = photo_format(data)
     with decoder_errors(name):
         if name == "RAW":
             from photoclust.files.raw import open_raw
 
-            return open_raw(data, longest)
+            return open_raw(data, longest, budget)
         if name == "JPEG" and not data.endswith(END_OF_JPEG):
             data += END_OF_JPEG  # so that a file that was cut short shows what it has
+        if name == "JPEG XL":  # its plugin decodes as it opens
+            check_size(jpeg_xl.read_header(data).size, budget)
         module, plugin = _PLUGINS[name]
         importlib.import_module(module)
         file = io.BytesIO(data)
-        image = Image.open(file, formats=[plugin])
+        image: Image.Image = Image.open(file, formats=[plugin])
         size = image.size
         check_size(size)
         drafted = longest and image.draft(None, fitted(size, longest))
+        check_size(size if image.info.get("progressive") else image.size, budget)
         image.load()
-        if not drafted:
-            size = image.size
+        if name == "AVIF":
+            image = _clean_aperture(image, data)
         orientation = _orientation_left(image, name)
-        box = drafted[1] if drafted else None
-        # The decoder stops within the last block that it was given.
-        ends_after = file.tell() - 2 * image.decodermaxblock if name == "JPEG" else 0
-        return Opened(image, name, turned(size, orientation), orientation, box, ends_after)
+        return Opened(
+            image,
+            name,
+            turned(size if drafted else image.size, orientation),
+            orientation,
+            _profile(image, name, data),
+            drafted[1] if drafted else None,
+            # The decoder stops within the last block that it was given.
+            file.tell() - 2 * image.decodermaxblock if isinstance(image, JpegImageFile) else 0,
+        )
 
 
 @contextmanager
@@ -92,17 +108,19 @@ def decoder_errors(name: str) -> Iterator[None]:
     except (Unreadable, ImportError):
         raise
     except MemoryError as error:
-        raise Inaccessible("There is not enough memory to decode it") from error
+        raise Inaccessible(NO_MEMORY) from error
     except Exception as error:
         raise Unreadable(f"The {name} file is damaged, or of an unsupported kind") from error
 
 
-def check_size(size: Size) -> None:
+def check_size(size: Size, budget: int = MOST_PIXELS) -> None:
     if math.prod(size) > MOST_PIXELS:
         raise Unreadable(
             f"{size[0]:,} × {size[1]:,} pixels is past the limit of "
             f"{MOST_PIXELS // 10**6} megapixels"
         )
+    if math.prod(size) > budget:
+        raise Heavy
 
 
 def fitted(size: Size, longest: int | None) -> Size:
@@ -124,7 +142,7 @@ def exif_orientation(image: Image.Image) -> int | None:
         value = image.getexif().get(ExifTags.Base.Orientation)
     except Exception:  # broken metadata does not make the picture unreadable
         return None
-    return int(value) if value in range(1, 9) else None
+    return int(value) if value and value in range(1, 9) else None
 
 
 def _orientation_left(image: Image.Image, name: str) -> int:
@@ -132,3 +150,32 @@ def _orientation_left(image: Image.Image, name: str) -> int:
     if name in ("TIFF", "HEIC", "JPEG XL") and not getattr(image, "jpeg", False):
         return 1
     return exif_orientation(image) or 1
+
+
+def _profile(image: Image.Image, name: str, data: bytes) -> bytes | None:
+    if isinstance(embedded := image.info.get("icc_profile"), bytes) and embedded:
+        return embedded
+    if name in ("HEIC", "AVIF"):
+        for kind, content in containers.item_properties(data)[0]:
+            if kind == b"colr" and content[:4] == b"nclx":
+                return profiles.profile_for_codes(*struct.unpack_from(">HH", content, 4))
+    if name == "JPEG":
+        with suppress(Exception):  # Pillow fails on broken EXIF in many ways
+            # How a camera that is set to Adobe RGB says so
+            exif = image.getexif()
+            if exif.get_ifd(ExifTags.IFD.Interop).get(ExifTags.Interop.InteropIndex) == "R03":
+                return profiles.adobe_rgb()
+    return None
+
+
+def _clean_aperture(image: Image.Image, data: bytes) -> Image.Image:
+    """The crop that an AVIF file asks for, which Pillow leaves undone."""
+    aperture = dict(containers.item_properties(data)[0]).get(b"clap")
+    if aperture is None:
+        return image
+    fractions = struct.iter_unpack(">iI", aperture)
+    width, height, right, down = (top / max(bottom, 1) for top, bottom in fractions)
+    left, top = int(right + (image.width - width) / 2), int(down + (image.height - height) / 2)
+    box = left, top, left + round(width), top + round(height)
+    fits = 0 <= left < box[2] <= image.width and 0 <= top < box[3] <= image.height
+    return image.crop(box) if fits else image

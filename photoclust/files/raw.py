@@ -14,7 +14,7 @@ _ORIENTATIONS = {0: 1, 1: 2, 2: 4, 3: 3, 4: 5, 5: 8, 6: 6, 7: 7}
 _ASPECT_TOLERANCE = 0.02
 
 
-def open_raw(data: bytes, longest: int | None) -> Opened:
+def open_raw(data: bytes, longest: int | None, budget: int) -> Opened:
     with rawpy.RawPy() as raw:
         raw.open_buffer(io.BytesIO(data))
         sizes = raw.sizes
@@ -23,7 +23,8 @@ def open_raw(data: bytes, longest: int | None) -> Opened:
         orientation = _ORIENTATIONS.get(sizes.flip, 1)
         size = turned(stored, orientation)
         if longest and (preview := _preview(raw, stored, longest)):
-            return Opened(preview.image, "RAW", size, orientation, preview.box)
+            return Opened(preview.image, "RAW", size, orientation, preview.profile, preview.box)
+        check_size(stored, budget)
         halved = longest is not None and 2 * longest <= max(stored)
         pixels = raw.postprocess(use_camera_wb=True, half_size=halved, user_flip=0)
     return Opened(Image.fromarray(pixels.squeeze()), "RAW", size, orientation)
@@ -35,7 +36,7 @@ def _preview(raw: rawpy.RawPy, stored: Size, longest: int) -> Opened | None:
         thumb = raw.extract_thumb()
         if thumb.format != rawpy.ThumbFormat.JPEG:
             return None
-        preview = open_photo(thumb.data, longest)
+        preview = open_photo(bytes(thumb.data), longest)
     except (rawpy.LibRawError, Unreadable):
         return None
     width, height = turned(preview.size, preview.orientation)

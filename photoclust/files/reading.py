@@ -11,7 +11,7 @@ from photoclust.files import tones
 from photoclust.files.content import photo_format
 from photoclust.files.facts import PREVIEW_SIDE, TINY_SIDE, Extra, Facts, Reading
 from photoclust.files.metadata import read_metadata
-from photoclust.files.opening import Opened, decoder_errors, open_photo
+from photoclust.files.opening import MOST_PIXELS, Opened, decoder_errors, open_photo
 from photoclust.files.rendering import render
 from photoclust.files.structure import Data, Structure, read_structure
 
@@ -22,18 +22,19 @@ _STRIP_PIXELS = 1 << 20  # hashed at a time, to bound memory
 _CODED_FORMATS = ("JPEG", "RAW")
 
 
-def read_content(data: bytes) -> Reading:
-    """Raises `Unreadable`. Files with the same `picture` get the same preview and thumbnail."""
-    opened = open_photo(data, PREVIEW_SIDE if photo_format(data) in _CODED_FORMATS else None)
+def read_content(data: bytes, budget: int = MOST_PIXELS) -> Reading:
+    """Files with the same `picture` get the same preview and thumbnail.
+
+    Raises `Unreadable`, or `Heavy` rather than hold more than `budget` pixels.
+    """
+    reducible = photo_format(data) in _CODED_FORMATS
+    opened = open_photo(data, PREVIEW_SIDE if reducible else None, budget)
     preview, _ = render(opened, PREVIEW_SIDE, srgb=True, quick=True)
     with decoder_errors(opened.format):
-        structure = read_structure(data, opened)
+        structure, jpeg = read_structure(data, opened), io.BytesIO()
+        preview.save(jpeg, "JPEG", quality=PREVIEW_QUALITY, comment=b"")
         picture = _picture(opened, structure)
-        facts = _facts(opened, structure)
-    jpeg = io.BytesIO()
-    preview.info = {}  # or the original's comment would be saved with it
-    preview.save(jpeg, "JPEG", quality=PREVIEW_QUALITY)
-    return Reading(picture, facts, jpeg.getvalue(), _tiny(preview))
+        return Reading(picture, _facts(opened, structure), jpeg.getvalue(), _tiny(preview))
 
 
 def _tiny(preview: Image.Image) -> bytes:
@@ -45,15 +46,16 @@ def _tiny(preview: Image.Image) -> bytes:
 
 def _picture(opened: Opened, structure: Structure) -> int:
     """63 bits that two files share only if they show the same pixels in the same colours."""
-    image = opened.image
-    profile = image.info.get("icc_profile")
+    image, profile = opened.image, opened.profile
     if not (profile and tones.transform_to_srgb(profile, tones.plain_mode(image))):
         profile = b""
-    kind = opened.format if opened.format in _CODED_FORMATS else structure.lossless
-    parts = [f"{kind} {opened.size} {opened.orientation}".encode(), profile, _hash(structure.coded)]
+    # Whatever else is derived from a picture must not depend on which of its files was read.
+    coding = opened.format if opened.format in _CODED_FORMATS else structure.lossless
+    traits = f"{coding} {opened.size} {opened.orientation} {structure.damaged}"
+    parts = [traits.encode(), _hash([profile]), _hash(structure.coded)]
     if opened.format != "JPEG":
         parts.append(_hash(_pixels(image)))
-    return int.from_bytes(_hash([b"%d " % len(profile), *parts])[:8]) >> 1 or 1
+    return int.from_bytes(_hash(parts)[:8]) >> 1 or 1
 
 
 def _pixels(image: Image.Image) -> Iterator[bytes]:
@@ -86,7 +88,7 @@ def _facts(opened: Opened, structure: Structure) -> Facts:
         marks.add((Extra.TRANSPARENCY, ""))
     if image.mode == "CMYK":
         marks.add((Extra.CMYK, ""))
-    if tones.is_wide_gamut(image.info.get("icc_profile")):
+    if tones.is_wide_gamut(opened.profile):
         marks.add((Extra.GAMUT, ""))
     latitude, longitude = metadata.position or (None, None)
     return Facts(

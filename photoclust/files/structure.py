@@ -86,16 +86,13 @@ def _jpeg(data: bytes, opened: Opened, found: Structure) -> None:
             [trailer[video.start() :]],
             trailer[: video.start()],
         )
-    if b"\xff\xd8\xff" in trailer or b"DepthMap" in trailer:
+    entries = getattr(opened.image, "mpinfo", {}).get(_MP_ENTRIES, [])[1:]
+    only_previews = entries and all("Thumbnail" in each["Attribute"]["MPType"] for each in entries)
+    if not only_previews and (b"\xff\xd8\xff" in trailer or b"DepthMap" in trailer):
         maps = [name for name, sign in _SIGNS.items() if sign.search(found.xmp + trailer)]
-        kinds = [
-            e["Attribute"]["MPType"]
-            for e in getattr(opened.image, "mpinfo", {}).get(_MP_ENTRIES, [])
-        ]
-        only_previews = kinds and all("Thumbnail" in kind for kind in kinds[1:])
-        for name in maps or ([] if only_previews else [Extra.FRAMES]):
+        found.coded = [*parts.coded, trailer]
+        for name in maps or [Extra.FRAMES]:
             found.attachments.setdefault(name, [trailer])
-            found.coded = [*parts.coded, trailer]
 
 
 def _png(data: bytes, opened: Opened, found: Structure) -> None:
@@ -123,15 +120,14 @@ def _tiff(data: bytes, opened: Opened, found: Structure) -> None:
     found.lossless = opened.image.info.get("compression") not in ("jpeg", "tiff_jpeg", "webp")
     found.bits = max(8, *tags.get(_BITS_PER_SAMPLE, (1,)))
     if found.bits > 8 and not _has_frames(opened.image):
-        found.coded = _tiff_pieces(data)
+        found.coded = [memoryview(data)[span] for span in _tiff_spans(data)]
     if _PHOTOSHOP_LAYERS in tags:
         found.attachments[Extra.LAYERS] = [data]
 
 
-def _tiff_pieces(data: bytes) -> list[Data]:
-    view = memoryview(data)
+def _tiff_spans(data: bytes) -> list[slice]:
     return [
-        view[start : start + length]
+        slice(start, start + length)
         for tags in containers.tiff_directories(data)
         for starts, lengths in _TIFF_PIECES
         for start, length in zip(tags.get(starts, ()), tags.get(lengths, ()), strict=False)
@@ -168,7 +164,9 @@ def _jpeg_xl(data: bytes, opened: Opened, found: Structure) -> None:
 
 def _raw(data: bytes, opened: Opened, found: Structure) -> None:
     found.lossless, found.bits = True, 16
-    pieces = _tiff_pieces(data)
+    spans = _tiff_spans(data)
+    found.damaged = any(span.stop > len(data) for span in spans)
+    pieces = [memoryview(data)[span] for span in spans]
     if sum(map(len, pieces)) >= _LEAST_LISTED_SHARE * len(data):
         found.coded = pieces
     header = data[:_RAW_HEADER_BYTES]

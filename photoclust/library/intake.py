@@ -5,9 +5,10 @@ import threading
 import time
 from contextlib import closing
 from dataclasses import replace
+from functools import partial
 
 from photoclust.errors import Cancelled, PhotoclustError
-from photoclust.files.content import Inaccessible, IsVideo, NotAPhoto
+from photoclust.files.content import Heavy, Inaccessible, IsVideo, NotAPhoto
 from photoclust.files.facts import Reading
 from photoclust.files.walking import PHOTO_SUFFIXES, VIDEO_SUFFIXES, Stamp, suffix
 from photoclust.library.read_job import read_file
@@ -42,20 +43,34 @@ class Intake:
 
     def run(self, workers: Workers, task: Task) -> None:
         task.begin(Stage.READING, len(self._unread))
-        saved = time.monotonic()
-        outcomes = workers.map(read_file, list(self._unread), task, answer=self._should_decode)
         try:
-            with closing(outcomes):
-                for path, outcome in outcomes:
-                    self._take(self._unread[path], outcome)
-                    if time.monotonic() - saved >= BATCH_SECONDS:
-                        self._save(task)
-                        saved = time.monotonic()
-                    task.advance()
+            heavy = self._read(list(self._unread), workers, task, alone=False)
+            self._save(task)
+            self._read(heavy, workers, task, alone=True)
         except (Cancelled, KeyboardInterrupt):
             self._save(task)
             raise
         self._save(task)
+
+    def _read(
+        self, paths: list[bytes], workers: Workers, task: Task, *, alone: bool
+    ) -> list[bytes]:
+        """Returns the files that are too heavy to be read beside others."""
+        heavy, saved = [], time.monotonic()
+        job = partial(read_file, alone=alone)
+        outcomes = workers.map(job, paths, task, answer=self._should_decode, serial=alone)
+        with closing(outcomes):
+            for path, outcome in outcomes:
+                if isinstance(outcome, Heavy):
+                    self._digests.pop(path, None)
+                    heavy.append(path)
+                    continue
+                self._take(self._unread[path], outcome)
+                if time.monotonic() - saved >= BATCH_SECONDS:
+                    self._save(task)
+                    saved = time.monotonic()
+                task.advance()
+        return heavy
 
     def _should_decode(self, path: bytes, digest: bytes) -> bool:
         with self._lock:

@@ -38,4 +38,6 @@ def _acquired(lock: FileLock, seconds: float) -> bool:
         lock.acquire(timeout=seconds)
     except Timeout:
         return False
+    except OSError as error:
+        raise PhotoclustError(f"The library cannot be written to: {error.strerror}") from error
     return True

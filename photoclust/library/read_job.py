@@ -7,18 +7,22 @@ from photoclust.files.facts import Reading
 from photoclust.files.walking import Stamp, stamp_of
 from photoclust.library.worker_process import ask
 
+# With every core at work, larger files could exhaust memory, so they are read one at a time.
+SHARED_BYTES = 250_000_000
+SHARED_PIXELS = 65_000_000
 
-def read_file(path: bytes) -> tuple[Stamp, Reading | None]:
+
+def read_file(path: bytes, *, alone: bool) -> tuple[Stamp, Reading | None]:
     """Read and hash the file, then decode it unless the scan has met that digest before."""
     stamp = _stamp(path)
-    data = read_photo(path)
+    data = read_photo(path) if alone else read_photo(path, SHARED_BYTES)
     if _stamp(path) != stamp:
         raise Inaccessible("The file was still being written; the next scan will read it")
     if not ask(digest_of(data)):
         return stamp, None
     from photoclust.files.reading import read_content
 
-    return stamp, read_content(data)
+    return stamp, read_content(data) if alone else read_content(data, SHARED_PIXELS)
 
 
 def _stamp(path: bytes) -> Stamp:

@@ -16,7 +16,7 @@ from contextlib import suppress
 from itertools import islice
 from typing import Any, Self, TypeVar
 
-from photoclust.errors import PhotoclustError
+from photoclust.errors import Cancelled, PhotoclustError
 from photoclust.library import worker_process
 from photoclust.library.tasks import Task
 
@@ -58,6 +58,7 @@ class Workers:
 
     def __init__(self, count: int | None = None) -> None:
         self._workers = [_Worker() for _ in range(count or worker_count())]
+        self._stopping = threading.Event()
 
     def __enter__(self) -> Self:
         return self
@@ -66,6 +67,7 @@ class Workers:
         self.close()
 
     def close(self) -> None:
+        self._stopping.set()
         for worker in self._workers:
             worker.retire()
 
@@ -76,6 +78,7 @@ class Workers:
         task: Task,
         *,
         seconds: float = HANG_SECONDS,
+        serial: bool = False,
         answer: Callable[[Item, Any], object] = lambda item, question: None,
     ) -> Generator[tuple[Item, Result | PhotoclustError], None, None]:
         """Yield each item with its result, in the order in which they finish.
@@ -84,10 +87,12 @@ class Workers:
         more than `seconds`, the result is that error or `Crashed`; other exceptions are bugs and
         are raised here. It may call `worker_process.ask`, which `answer` serves on another thread.
         The task can pause and cancel the work; advancing it is left to the caller.
+        `serial` runs one item at a time, for those that take much memory.
         """
         jobs: queue.SimpleQueue[tuple[Item] | None] = queue.SimpleQueue()
         finished: queue.SimpleQueue[tuple[Item, Any] | BaseException] = queue.SimpleQueue()
-        stopping = threading.Event()
+        stopping = self._stopping = threading.Event()
+        workers = self._workers[:1] if serial else self._workers
 
         def feed(worker: _Worker) -> None:
             try:
@@ -96,13 +101,15 @@ class Workers:
             except BaseException as error:
                 finished.put(error)
 
-        threads = [threading.Thread(target=feed, args=[w], daemon=True) for w in self._workers]
+        threads = [threading.Thread(target=feed, args=[w], daemon=True) for w in workers]
         for thread in threads:
             thread.start()
         remaining, unfinished = iter(items), 0
         try:
             while True:
                 task.check()
+                if stopping.is_set():  # the pool was closed
+                    raise Cancelled
                 for item in islice(remaining, _QUEUED_PER_WORKER * len(threads) - unfinished):
                     jobs.put((item,))
                     unfinished += 1
@@ -120,7 +127,7 @@ class Workers:
             stopping.set()
             for _ in threads:
                 jobs.put(None)
-            for worker, thread in zip(self._workers, threads, strict=True):
+            for worker, thread in zip(workers, threads, strict=True):
                 while thread.is_alive():
                     worker.interrupt()
                     thread.join(_POLL_SECONDS)
@@ -162,6 +169,7 @@ class _Worker:
     def interrupt(self) -> None:
         if self._busy and (process := self._process):
             process.kill()
+            process.wait()
 
     def retire(self) -> int | None:
         """End the process, and return its exit code."""

@@ -3,11 +3,12 @@
 import json
 import os
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 from photoclust.errors import PhotoclustError
 from photoclust.files.facts import TINY_SIDE, Extra, Facts
-from photoclust.files.walking import as_prefix
+from photoclust.files.walking import as_prefix, inode
 from photoclust.store.database import Store
 from photoclust.store.records import Folder, Photo, Skipped
 
@@ -42,9 +43,15 @@ def photos_of(store: Store, pictures: Iterable[int]) -> dict[int, list[Photo]]:
 
 
 def photo_at(store: Store, path: str | os.PathLike[str]) -> Photo | None:
-    """The photo that a path names, also through symbolic links."""
-    found = _photos(store, "AND path = ?", [os.fsencode(os.path.realpath(path))])
-    return found[0] if found else None
+    """The photo that a path names, also through a link or in another letter case."""
+    if found := _photos(store, "AND path = ?", [os.fsencode(os.path.realpath(path))]):
+        return found[0]
+    with suppress(OSError):
+        status = os.stat(path)
+        for photo in _photos(store, "AND inode = ? AND size = ?", [inode(status), status.st_size]):
+            if os.path.samefile(photo.path, path):
+                return photo
+    return None
 
 
 def facts(store: Store, photo: Photo) -> Facts:
@@ -64,8 +71,9 @@ def facts_of(store: Store, photos: Iterable[Photo]) -> dict[int, Facts]:
     found = {}
     for file, extras, kind, width, height, lossless, damaged, *metadata in rows:
         marks = frozenset((Extra(name), mark) for name, mark in json.loads(extras))
-        fields = [kind, width, height, bool(lossless), bool(damaged), *metadata]
-        found[file] = Facts(*fields, frozenset(name for name, _ in marks), marks)
+        fields: list[Any] = [kind, width, height, bool(lossless), bool(damaged), *metadata]
+        fields += frozenset(name for name, _ in marks), marks
+        found[file] = Facts(*fields)
     return found
 
 

@@ -42,6 +42,7 @@ class Store:
         self.root, self.cache = root, root / "cache"
         self._user_path, self._cache_path = root / "library.db", self.cache / "cache.db"
         self._local = threading.local()
+        self._generation = 0  # of the cache's file
         self._connections: weakref.WeakSet[_Connection] = weakref.WeakSet()
         self._lock = threading.Lock()
         try:
@@ -53,11 +54,11 @@ class Store:
     @property
     def db(self) -> Database:
         """This thread's connection, which closes when the thread ends."""
-        if not hasattr(self._local, "connection"):
+        if getattr(self._local, "generation", None) != self._generation:
             connection = _Connection(self._user_path)
             connection.db.execute("ATTACH DATABASE ? AS cache", [str(self._cache_path)])
             connection.db.execute("PRAGMA cache.synchronous = NORMAL")
-            self._local.connection = connection
+            self._local.connection, self._local.generation = connection, self._generation
             with self._lock:
                 self._connections.add(connection)
         return self._local.connection.db
@@ -118,10 +119,10 @@ class Store:
             if _code(error) not in (*_DAMAGE, sqlite3.SQLITE_READONLY):
                 raise
             # Even its header is gone. Each thread connects anew, to a new file.
-            self._local = threading.local()
             for ending in ("", "-wal", "-shm"):
                 Path(f"{self._cache_path}{ending}").unlink(missing_ok=True)
             self._prepare()
+            self._generation += 1
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
