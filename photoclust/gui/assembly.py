@@ -1,0 +1,48 @@
+"""Puts the window together. A new page or feature is listed here."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from photoclust.gui import wording
+from photoclust.gui.dropping import DropTarget
+from photoclust.gui.pages.base import Page
+from photoclust.gui.pages.groups import DuplicatesPage, ScenesPage
+from photoclust.gui.pages.photos import PhotosPage
+from photoclust.gui.pages.skipped import SkippedPage
+from photoclust.gui.window import MainWindow
+from photoclust.gui.workspace import Workspace
+from photoclust.library.api import Library
+from photoclust.library.results import ScanReport
+
+# In the sidebar's order.
+PAGES: list[type[Page]] = [PhotosPage, DuplicatesPage, ScenesPage, SkippedPage]
+# Each is called with the finished window, to add its commands and widgets.
+FEATURES: list[Callable[[MainWindow], object]] = [lambda window: DropTarget(window.workspace)]
+
+
+def open_window(library: Library, folders: Sequence[str] = ()) -> MainWindow:
+    """Show the library, and scan `folders` into it. Call `workspace.close` when it is closed."""
+    window = MainWindow(library, PAGES)
+    workspace = window.workspace
+    for feature in FEATURES:
+        feature(window)
+    workspace.scanner.finished.connect(partial(_report, workspace))
+    workspace.catalog.refresh()
+    if folders:
+        workspace.scanner.add_folders(folders)
+    else:
+        # What is stored comes first; looking for changes would only compete with it.
+        workspace.catalog.first_loaded.connect(workspace.scanner.check_for_changes)
+    window.show()
+    return window
+
+
+def _report(workspace: Workspace, report: ScanReport, asked: bool) -> None:
+    amounts = {"added": report.added, "changed": report.changed, "gone": report.missing}
+    news = [
+        f"{wording.count(number, 'photo')} {what}" for what, number in amounts.items() if number
+    ]
+    if news:
+        workspace.notice_requested.emit("Scan finished: " + ", ".join(news))
+    elif asked and report.photos:
+        workspace.notice_requested.emit("Your library is up to date")

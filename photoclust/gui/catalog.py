@@ -1,0 +1,156 @@
+"""The window's copy of what is in the library, kept fresh in the background."""
+
+import os
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, Generic, TypeVar
+
+import numpy as np
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from photoclust.gui.jobs import Jobs, raise_refusal
+from photoclust.gui.wording import moment
+from photoclust.library.api import Library
+from photoclust.library.results import Group, GroupKind
+from photoclust.store.records import Folder, Photo, Skipped
+
+T = TypeVar("T")
+# During a scan, rest this many times as long as a reload took, and at least this long.
+REST_FACTOR = 6
+REST_SECONDS = 0.6
+MOMENT = "S23"  # ISO 8601 to the millisecond
+
+
+class Feed(QObject, Generic[T]):
+    """One value read from the library. `read` runs on a worker and is given the last value."""
+
+    changed = Signal()
+
+    def __init__(self, read: Callable[[T], T], empty: T, parent: QObject) -> None:
+        super().__init__(parent)
+        self.read, self.value, self.loaded = read, empty, False
+
+    def deliver(self, value: T) -> None:
+        if value is not self.value or not self.loaded:
+            self.value, self.loaded = value, True
+            self.changed.emit()
+
+
+@dataclass(frozen=True, eq=False)
+class Photos:
+    items: list[Photo] = field(default_factory=list)
+    moments: np.ndarray = field(default_factory=lambda: np.empty(0, MOMENT))
+    years: list[str] = field(default_factory=list)  # newest first
+
+
+@dataclass(frozen=True, eq=False)
+class Groups:
+    items: list[Group] = field(default_factory=list)
+    gain: int = 0
+
+
+class Catalog(QObject):
+    first_loaded = Signal()
+
+    def __init__(self, library: Library, jobs: Jobs, parent: QObject) -> None:
+        super().__init__(parent)
+        self._library, self._jobs = library, jobs
+        self._feeds: list[Feed[Any]] = []
+        self._loading = self._loaded = self._stale = self._urgent = False
+        self._rest = QTimer(self, singleShot=True)
+        self._rest.timeout.connect(self._reload)
+        self.folders: Feed[list[Folder]] = self.feed(lambda old: _kept(old, library.folders()), [])
+        self.photos = self.feed(self._read_photos, Photos())
+        self.duplicates = self.feed(lambda old: self._read_groups("duplicates", old), Groups())
+        self.scenes = self.feed(lambda old: self._read_groups("scenes", old), Groups())
+        self.skipped: Feed[list[Skipped]] = self.feed(lambda old: _kept(old, library.skipped()), [])
+        self.videos = self.feed(lambda old: library.videos(), 0)
+
+    @property
+    def settled(self) -> bool:
+        return not (self._loading or self._stale)
+
+    def feed(self, read: Callable[[T], T], empty: T) -> Feed[T]:
+        """Keep one more value fresh. Feeds are read in the order they were added."""
+        feed = Feed(read, empty, self)
+        self._feeds.append(feed)
+        return feed
+
+    def refresh(self) -> None:
+        """Reload now: the user is waiting for it."""
+        self._stale = self._urgent = True
+        self._reload()
+
+    def refresh_soon(self) -> None:
+        """Reload at a pace that leaves the processor to the scan."""
+        self._stale = True
+        if not self._rest.isActive():
+            self._reload()
+
+    def short_path(self, folder: str) -> str:
+        """A folder's path from the name of the library folder that holds it."""
+        for root in self.folders.value:
+            if os.path.join(folder, "").startswith(os.path.join(root.path, "")):
+                return folder[len(os.path.dirname(root.path)) :].lstrip(os.sep) or folder
+        return folder
+
+    def _reload(self) -> None:
+        if self._stale and not self._loading:
+            self._loading, self._stale, self._urgent = True, False, False
+            self._read_from(0, time.monotonic())
+
+    def _read_from(self, position: int, started: float) -> None:
+        if position == len(self._feeds):
+            self._loading = False
+            rest = max(REST_SECONDS, REST_FACTOR * (time.monotonic() - started))
+            self._rest.start(0 if self._urgent else round(rest * 1000))
+            if not self._loaded:
+                self._loaded = True
+                self.first_loaded.emit()
+            return
+        feed = self._feeds[position]
+
+        def deliver(value: object) -> None:
+            feed.deliver(value)
+            self._read_from(position + 1, started)
+
+        def fail(error: BaseException) -> None:
+            deliver(feed.value)
+            raise_refusal(error)
+
+        self._jobs.start(lambda: feed.read(feed.value), deliver, fail)
+
+    def _read_photos(self, old: Photos) -> Photos:
+        photos = self._library.photos()
+        if not _share(old.items, photos):
+            return old
+        moments = np.fromiter((moment(photo) for photo in photos), MOMENT, len(photos))
+        years = np.unique(moments.astype("S4").view(">u4"))[::-1].astype(">u4").view("S4")
+        return Photos(photos, moments, [year.decode() for year in years])
+
+    def _read_groups(self, kind: GroupKind, old: Groups) -> Groups:
+        groups = self._library.groups(kind)
+        if not _share(old.items, groups):
+            return old
+        return Groups(groups, sum(group.gain for group in groups))
+
+
+def _kept(old: T, new: T) -> T:
+    return old if old == new else new
+
+
+def _share(old: list[Any], new: list[Any]) -> bool:
+    """Put the old object in place of each equal new one, and say whether the lists differ.
+
+    Otherwise dropping the old list would free every photo at once, with all threads waiting.
+    """
+    known = {item.id: item for item in old}
+    differ = len(old) != len(new)
+    for index, item in enumerate(new):
+        twin = known.get(item.id)
+        if twin == item:
+            new[index] = twin
+        else:
+            differ = True
+    return differ

@@ -1,0 +1,47 @@
+"""What a grid shows: photos in sections. Built on a worker; described only when painted."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from photoclust.library.results import Member
+from photoclust.store.records import Photo
+
+
+class Heading(NamedTuple):
+    title: str
+    note: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Contents:
+    photos: Sequence[Photo] = ()
+    # Where each section starts, and last, the number of photos. No section is empty.
+    starts: np.ndarray = field(default_factory=lambda: np.zeros(1, np.int64))
+    heading: Callable[[int], Heading] = lambda section: Heading("")
+    details: Sequence[Any] = ()  # a Member or a Hit for each photo, or nothing
+    ids: np.ndarray = field(init=False)
+
+    def __post_init__(self) -> None:
+        ids = np.fromiter((photo.id for photo in self.photos), np.int64, len(self.photos))
+        object.__setattr__(self, "ids", ids)
+
+    def __len__(self) -> int:
+        return len(self.photos)
+
+    def find(self, photo: Photo) -> int | None:
+        found = np.flatnonzero(self.ids == photo.id)
+        return int(found[0]) if len(found) else None
+
+    def section_of(self, index: int) -> int:
+        return int(self.starts.searchsorted(index, "right")) - 1
+
+    def member(self, index: int) -> Member | None:
+        detail = self.details[index] if self.details else None
+        return detail if isinstance(detail, Member) else None
+
+
+def starts_of(sizes: Sequence[int]) -> np.ndarray:
+    return np.concatenate([[0], np.cumsum(sizes)]).astype(np.int64)

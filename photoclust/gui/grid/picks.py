@@ -1,0 +1,55 @@
+"""Which of a grid's photos are selected, and which one the keyboard is on."""
+
+import numpy as np
+
+from photoclust.gui.grid.contents import Contents
+from photoclust.store.records import Photo
+
+
+class Picks:
+    def __init__(self, contents: Contents) -> None:
+        self._contents = contents
+        self.selected = np.zeros(len(contents), bool)
+        self.current: int | None = None
+        self._anchor: int | None = None  # where a Shift range starts
+
+    def carried_to(self, contents: Contents) -> "Picks":
+        """The same photos, wherever they are in new contents."""
+        picks, old = Picks(contents), self._contents
+        if self.selected.any():
+            picks.selected = np.isin(contents.ids, old.ids[self.selected])
+        picks.current, picks._anchor = (
+            None if index is None else contents.find(old.photos[index])
+            for index in (self.current, self._anchor)
+        )
+        return picks
+
+    @property
+    def leading(self) -> int | None:
+        """The selected photo that stands for them all."""
+        if self.current is not None and self.selected[self.current]:
+            return self.current
+        return int(self.selected.argmax()) if self.selected.any() else None
+
+    def photos(self) -> list[Photo]:
+        return [self._contents.photos[index] for index in np.flatnonzero(self.selected).tolist()]
+
+    def clear(self) -> None:
+        self.selected[:] = False
+        self.current = self._anchor = None
+
+    def select(self, index: int) -> None:
+        self.selected[:] = False
+        self.toggle(index)
+
+    def toggle(self, index: int) -> None:
+        self.selected[index] ^= True
+        self.current = self._anchor = index
+
+    def extend(self, index: int) -> None:
+        if self._anchor is None:
+            self._anchor = index
+        first, last = sorted((self._anchor, index))
+        self.selected[:] = False
+        self.selected[first : last + 1] = True
+        self.current = index

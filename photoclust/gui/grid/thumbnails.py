@@ -1,0 +1,128 @@
+"""Thumbnails, decoded on workers and kept in a cache of bounded size."""
+
+import io
+from collections import OrderedDict
+from contextlib import suppress
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QImage
+
+from photoclust.errors import PhotoclustError
+from photoclust.gui.images import to_image
+from photoclust.gui.jobs import Jobs
+from photoclust.library.api import Library
+from photoclust.library.results import Box
+from photoclust.store.records import Photo
+
+CACHE_BYTES = 192_000_000
+# Longer sides. Neighbours are close enough that painting one scaled down stays crisp.
+SIZES = (120, 160, 220, 320, 440, 640)
+WORKERS = 2
+BATCH = 4  # few, so that what scrolled out of view is soon dropped
+Key = tuple[int, Box | None]
+
+
+class Request(NamedTuple):
+    photo: Photo
+    size: int
+    region: Box | None
+
+
+class Thumbnails(QObject):
+    arrived = Signal()
+
+    def __init__(
+        self, library: Library, jobs: Jobs, parent: QObject, limit: int = CACHE_BYTES
+    ) -> None:
+        super().__init__(parent)
+        self._library, self._jobs, self._limit = library, jobs, limit
+        self._cache: OrderedDict[Key, tuple[int, QImage]] = OrderedDict()
+        self.bytes = 0
+        self._waiting: OrderedDict[Key, Request] = OrderedDict()
+        self._loading: set[Key] = set()
+        self._missing: set[Key] = set()
+        self._workers = 0
+
+    @property
+    def busy(self) -> bool:
+        return self._workers > 0
+
+    def get(self, photo: Photo, longest: float, region: Box | None = None) -> QImage | None:
+        """The best at hand, while one of about `longest` device pixels is fetched if need be."""
+        key = photo.picture, region
+        size = next((size for size in SIZES if size >= longest), SIZES[-1])
+        held, image = self._cache.get(key, (0, None))
+        if image is not None:
+            self._cache.move_to_end(key)
+        suits = size <= held < 2 * size
+        if not suits and key not in self._loading and key not in self._missing:
+            self._waiting[key] = Request(photo, size, region)
+            self._dispatch()
+        return image
+
+    def forget_requests(self) -> None:
+        """For a grid that has scrolled: whatever is still in view will be asked for again."""
+        self._waiting.clear()
+
+    def retry_missing(self) -> None:
+        self._missing.clear()
+
+    def _dispatch(self) -> None:
+        while self._waiting and self._workers < WORKERS:
+            batch = dict(
+                self._waiting.popitem(False) for _ in range(min(BATCH, len(self._waiting)))
+            )
+            self._loading.update(batch)
+            self._workers += 1
+            self._jobs.start(
+                partial(self._render_all, batch),
+                partial(self._store, batch),
+                partial(self._fail, batch),
+            )
+
+    def _render_all(self, batch: dict[Key, Request]) -> list[QImage | None]:
+        return [render(self._library, *request) for request in batch.values()]
+
+    def _fail(self, batch: dict[Key, Request], error: BaseException) -> None:
+        self._store(batch, [None] * len(batch))
+
+    def _store(self, batch: dict[Key, Request], images: list[QImage | None]) -> None:
+        self._workers -= 1
+        self._loading.difference_update(batch)
+        for (key, request), image in zip(batch.items(), images, strict=True):
+            if image is None:
+                self._missing.add(key)
+                continue
+            if key in self._cache:
+                self.bytes -= self._cache.pop(key)[1].sizeInBytes()
+            self._cache[key] = request.size, image
+            self.bytes += image.sizeInBytes()
+        while self.bytes > self._limit:
+            self.bytes -= self._cache.popitem(False)[1][1].sizeInBytes()
+        self._dispatch()
+        self.arrived.emit()
+
+
+def render(library: Library, photo: Photo, size: int, region: Box | None = None) -> QImage | None:
+    """A photo, or a region of it, with a longer side of at most `size`."""
+    from PIL import Image
+
+    preview = library.preview(photo)
+    if preview is None:
+        return None
+    picture: Image.Image = Image.open(io.BytesIO(preview))
+    profile = None
+    if region:
+        x0, y0, x1, y1 = region
+        needed = round(max(photo.width, photo.height) * size / max(x1 - x0, y1 - y0, size))
+        if needed > max(picture.size):
+            with suppress(PhotoclustError):  # the preview will do for a file that is away
+                decoded = library.decode(photo.path, needed)
+                picture, profile = Image.fromarray(decoded.pixels), decoded.profile
+        scale = picture.width / photo.width
+        picture = picture.crop((x0 * scale, y0 * scale, x1 * scale + 1, y1 * scale + 1))
+    picture.thumbnail((size, size), reducing_gap=1.0)
+    return to_image(np.asarray(picture.convert("RGB")), profile)

@@ -1,0 +1,154 @@
+"""How a grid's tiles and headings are painted."""
+
+import os
+
+from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
+from PySide6.QtGui import QBrush, QFontMetrics, QImage, QPainter, QTransform
+
+from photoclust.gui import wording
+from photoclust.gui.grid.contents import Contents, Heading
+from photoclust.gui.grid.layout import Metrics
+from photoclust.gui.grid.thumbnails import Thumbnails
+from photoclust.gui.look import theme
+from photoclust.gui.widgets.drawing import RIGHT, draw_pill, draw_text, fill_rounded, stroke_rounded
+from photoclust.library.results import Box
+from photoclust.store.records import Photo
+
+RADIUS = 4
+OFFLINE_OPACITY = 0.45
+MIDDLE = Qt.TextElideMode.ElideMiddle
+BADGES = {"keeper": (theme.GOOD, theme.GOOD_WASH), "edit": (theme.WARNING, theme.WARNING_WASH)}
+
+
+class Tiles:
+    """Squares with no captions: the most photos at a glance. Other looks derive from this."""
+
+    def __init__(self, thumbnails: Thumbnails) -> None:
+        self.thumbnails = thumbnails
+        self.title_font = theme.font(1.15, strong=True)
+        self.small_font = theme.font(0.9)
+        self.badge_font = theme.font(0.85, strong=True)
+        self.line = QFontMetrics(self.small_font).height() + 2
+        self.metrics = Metrics()
+
+    def paint_section(self, painter: QPainter, rect: QRectF, heading: Heading) -> None:
+        line = QRectF(rect.left(), rect.top() + self.metrics.header - 34, rect.width(), 26)
+        width = draw_text(painter, line, heading.title, self.title_font, theme.TEXT, elide=MIDDLE)
+        line.adjust(width + 10, 1, 0, 1)
+        draw_text(painter, line, heading.note, self.small_font, theme.MUTED)
+
+    def paint_tile(self, painter: QPainter, rect: QRectF, contents: Contents, index: int) -> QRectF:
+        """Returns the picture's frame, which the selection is drawn around."""
+        photo = contents.photos[index]
+        whole = fitted(
+            photo.width, photo.height, rect, Qt.AspectRatioMode.KeepAspectRatioByExpanding
+        )
+        self.paint_picture(painter, rect, whole, photo)
+        return rect
+
+    def paint_mark(self, painter: QPainter, frame: QRectF, selected: bool, focused: bool) -> None:
+        if selected:
+            stroke_rounded(painter, frame.adjusted(2.5, 2.5, -2.5, -2.5), theme.CANVAS, 2, 2)
+            stroke_rounded(
+                painter, frame, theme.ACCENT if focused else theme.ACCENT_FILL, RADIUS, 3
+            )
+        elif focused:
+            stroke_rounded(painter, frame.adjusted(-1, -1, 1, 1), theme.MUTED, RADIUS, 1.5)
+
+    def paint_picture(
+        self,
+        painter: QPainter,
+        frame: QRectF,
+        whole: QRectF,
+        photo: Photo,
+        region: Box | None = None,
+    ) -> None:
+        """Paint the part within `frame` of a picture that covers `whole`."""
+        longest = max(whole.width(), whole.height()) * painter.device().devicePixelRatio()
+        image = self.thumbnails.get(photo, longest, region)
+        if image is None:
+            fill_rounded(painter, frame, theme.HOVER, RADIUS)
+        else:
+            painter.setOpacity(OFFLINE_OPACITY if photo.offline else 1)
+            _fill_with_image(painter, frame, whole, image)
+            painter.setOpacity(1)
+        if trouble := wording.trouble(photo):
+            corner, room = frame.topLeft() + QPointF(6, 6), frame.width() - 12
+            ink = theme.WHITE if photo.offline else theme.MARKER
+            draw_pill(painter, corner, room, trouble, self.badge_font, ink, theme.SCRIM)
+
+    def describe(self, contents: Contents, index: int) -> list[str]:
+        """Lines for a tooltip or a screen reader."""
+        photo, member = contents.photos[index], contents.member(index)
+        facts = [wording.day(wording.moment(photo)), measures(photo), wording.trouble(photo)]
+        verdict = ": ".join(filter(None, [member.label, member.reason])) if member else ""
+        return [
+            photo.name,
+            verdict,
+            wording.DOT.join(filter(None, facts)),
+            os.path.dirname(photo.path),
+        ]
+
+
+class CardTiles(Tiles):
+    """Each section on a card, with its photos uncropped, since a crop may be the difference."""
+
+    def __init__(self, thumbnails: Thumbnails, *, captions: bool) -> None:
+        super().__init__(thumbnails)
+        self.title_font = theme.font(strong=True)
+        caption = 3 * self.line + 14 if captions else 0
+        self.metrics = Metrics(gap=12, header=42, caption=caption, shape=0.78, padding=12)
+
+    def paint_section(self, painter: QPainter, rect: QRectF, heading: Heading) -> None:
+        fill_rounded(painter, rect, theme.PANEL, 10)
+        padding = self.metrics.padding
+        line = QRectF(rect.left() + padding, rect.top() + 8, rect.width() - 2 * padding, 26)
+        width = draw_text(painter, line, heading.title, self.title_font, theme.TEXT)
+        line.adjust(width + 10, 0, 0, 0)
+        draw_text(painter, line, heading.note, self.small_font, theme.MUTED, RIGHT)
+
+    def paint_tile(self, painter: QPainter, rect: QRectF, contents: Contents, index: int) -> QRectF:
+        photo, member = contents.photos[index], contents.member(index)
+        area = rect.adjusted(0, 0, 0, -self.metrics.caption)
+        frame = fitted(photo.width, photo.height, area)
+        if self.metrics.caption and member:
+            frame.moveBottomLeft(area.bottomLeft())
+            ink, fill = BADGES.get(member.relation, (theme.TEXT, theme.LINE))
+            corner = area.bottomLeft() + QPointF(0, 8)
+            draw_pill(painter, corner, area.width(), member.label, self.badge_font, ink, fill)
+            line = QRectF(area.left(), area.bottom() + self.line + 14, area.width(), self.line)
+            name = wording.printable(photo.name)
+            draw_text(painter, line, name, self.small_font, theme.TEXT, elide=MIDDLE)
+            line.translate(0, self.line)
+            draw_text(painter, line, measures(photo), self.small_font, theme.MUTED)
+        self.paint_picture(painter, frame, frame, photo)
+        return frame
+
+
+def measures(photo: Photo) -> str:
+    return f"{wording.dimensions(photo)} · {wording.file_size(photo.size)}"
+
+
+def fitted(
+    width: float,
+    height: float,
+    area: QRectF,
+    mode: Qt.AspectRatioMode = Qt.AspectRatioMode.KeepAspectRatio,
+) -> QRectF:
+    """A rectangle of that shape, centred on `area`, on whole pixels."""
+    size = QSizeF(width, height).scaled(area.size(), mode).expandedTo(QSizeF(2, 2))
+    rect = QRectF(QPointF(), size)
+    rect.moveCenter(area.center())
+    return QRectF(rect.toRect())
+
+
+def _fill_with_image(painter: QPainter, frame: QRectF, whole: QRectF, image: QImage) -> None:
+    # A brush, because a clip path's corners are not smoothed. It repeats, so it reaches a little
+    # past the frame, or the far edge would bleed in.
+    whole = whole.adjusted(-0.5, -0.5, 0.5, 0.5)
+    across, down = whole.width() / image.width(), whole.height() / image.height()
+    brush = QBrush(image)
+    brush.setTransform(QTransform(across, 0, 0, down, whole.left(), whole.top()))
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(brush)
+    painter.drawRoundedRect(frame, RADIUS, RADIUS)

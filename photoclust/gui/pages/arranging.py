@@ -1,0 +1,115 @@
+"""Sorting and filtering into sections, on a worker.
+
+Sorting is left to NumPy, and loops to Python's own code: both let the main thread run meanwhile,
+which `list.sort` does not.
+"""
+
+import os
+import re
+from collections.abc import Callable, Sequence
+from enum import StrEnum
+
+import numpy as np
+
+from photoclust.gui import wording
+from photoclust.gui.catalog import MOMENT, Photos
+from photoclust.gui.filters import Filter
+from photoclust.gui.grid.contents import Contents, Heading, starts_of
+from photoclust.library.results import Group
+from photoclust.store.records import Photo
+
+NAME = "S64"  # names that agree this far keep their order
+_NUMBER = re.compile(r"\d+")
+
+
+class Order(StrEnum):
+    NEWEST = "Newest first"
+    OLDEST = "Oldest first"
+    NAME = "By name"
+    FOLDER = "By folder"
+    LARGEST = "Largest groups first"
+    GAIN = "Most space first"
+
+
+def arrange_photos(
+    library: Photos, wanted: Filter, order: Order, short_path: Callable[[str], str]
+) -> Contents:
+    photos, moments = library.items, library.moments
+    if wanted != Filter():
+        kept = np.fromiter((wanted.accepts(photo) for photo in photos), bool, len(photos))
+        photos, moments = _picked(photos, np.flatnonzero(kept)), moments[kept]
+    if not photos:
+        return Contents()
+    sequence, sections = _sorted(photos, moments, order)
+    photos, sections = _picked(photos, sequence), sections[sequence]
+    starts = np.flatnonzero(np.concatenate([[True], sections[1:] != sections[:-1], [True]]))
+
+    def heading(section: int) -> Heading:
+        first = photos[starts[section]]
+        if order == Order.NAME:
+            title = _initial(first)
+        elif order == Order.FOLDER:
+            title = short_path(os.path.dirname(first.path))
+        else:
+            title = wording.day(wording.moment(first), "MMMM yyyy")
+        size = int(starts[section + 1] - starts[section])
+        return Heading(wording.printable(title), wording.count(size, "photo"))
+
+    return Contents(photos, starts, heading)
+
+
+def arrange_groups(
+    groups: list[Group], wanted: Filter, order: Order, heading: Callable[[Group], Heading]
+) -> Contents:
+    """A group is shown whole if any of its photos passes the filter."""
+    groups = [
+        group
+        for group in groups
+        if len(group.members) >= wanted.group_size
+        and any(wanted.accepts(member.photo) for member in group.members)
+    ]
+    covers = [group.members[0].photo for group in groups]
+    moments = np.fromiter((wording.moment(photo) for photo in covers), MOMENT, len(covers))
+    groups = _picked(groups, _sorted(covers, moments, order)[0])
+    if order in (Order.LARGEST, Order.GAIN):
+        amounts = [group.gain if order == Order.GAIN else len(group.members) for group in groups]
+        groups = _picked(groups, np.argsort(-np.array(amounts), kind="stable"))
+    members = [member for group in groups for member in group.members]
+    starts = starts_of([len(group.members) for group in groups])
+    photos = [member.photo for member in members]
+    return Contents(photos, starts, lambda section: heading(groups[section]), members)
+
+
+def _sorted(
+    photos: list[Photo], moments: np.ndarray, order: Order
+) -> tuple[np.ndarray, np.ndarray]:
+    """The photos' indices in order, and for each photo a key that its section shares."""
+    if order not in (Order.NAME, Order.FOLDER):
+        sequence = np.argsort(moments, kind="stable")
+        return sequence if order == Order.OLDEST else sequence[::-1], moments.astype("S7")
+    names = np.fromiter((_natural(photo.name) for photo in photos), NAME, len(photos))
+    label = _initial if order == Order.NAME else lambda photo: os.path.dirname(photo.path)
+    labels = [label(photo) for photo in photos]
+    ranks = {text: rank for rank, text in enumerate(sorted(dict.fromkeys(labels), key=_natural))}
+    sections = np.fromiter((ranks[text] for text in labels), np.int64, len(photos))
+    by_name = np.argsort(names, kind="stable")
+    return by_name[np.argsort(sections[by_name], kind="stable")], sections
+
+
+def _natural(name: str) -> bytes:
+    """Sorts IMG_9 before IMG_10: each number is led by its length."""
+
+    def led(number: re.Match[str]) -> str:
+        digits = number[0].lstrip("0")
+        return f"{len(digits):02}{digits}"
+
+    return os.fsencode(_NUMBER.sub(led, name.casefold()))
+
+
+def _initial(photo: Photo) -> str:
+    letter = photo.name[:1].upper()
+    return letter if letter.isalpha() else "#"
+
+
+def _picked(items: Sequence, indices: np.ndarray) -> list:
+    return [items[index] for index in indices.tolist()]

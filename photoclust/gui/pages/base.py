@@ -1,0 +1,48 @@
+"""What the window expects of a page."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QBoxLayout, QFrame, QWidget
+
+from photoclust.gui.widgets.boxes import STRETCH, Part, column, frame, row
+from photoclust.gui.widgets.labels import Label
+from photoclust.gui.workspace import Workspace
+from photoclust.store.records import Photo
+
+
+class Page(QWidget):
+    """Fills the window beside the sidebar. To add one, list it in `assembly.PAGES`."""
+
+    title = ""
+    icon = ""
+    has_photos = False  # whether the inspector has anything to say beside it
+    summary_changed = Signal()
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self.workspace = workspace
+        self.count, self.note = 0, ""
+        # What it does for the commands made with `Commands.add_for_pages`, by their names.
+        self.handlers: dict[str, Callable[[], object]] = {}
+        self.heading = Label(self.title, scale=1.6, strong=True)
+        self.subheading = Label(muted=True)
+        self.setAccessibleName(self.title)
+
+    def header(self, *tools: Part, below: QBoxLayout | None = None) -> QFrame:
+        """The page's title with `tools` at its right."""
+        titles = column(self.heading, self.subheading, spacing=2)
+        rows = [row(titles, STRETCH, *tools), *([below] if below else [])]
+        return frame(column(*rows, spacing=12, margins=(24, 16, 24, 12)), "bar")
+
+    def summarise(self, count: int, note: str = "") -> None:
+        """Set what the sidebar shows beside and below the title."""
+        self.count, self.note = count, note
+        self.summary_changed.emit()
+
+    def enter(self) -> None:
+        """The page has come into view."""
+        self.workspace.selection.set(None)
+
+    def reveal(self, photo: Photo) -> None:
+        """The user is back from the viewer, where this photo was the last."""

@@ -1,0 +1,198 @@
+"""A page of thumbnails, with its filters, order and size slider."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QLineEdit, QSlider
+
+from photoclust.gui.catalog import Feed
+from photoclust.gui.filters import Filter, date_chip, folder_chip
+from photoclust.gui.grid.contents import Contents
+from photoclust.gui.grid.tiles import Tiles
+from photoclust.gui.grid.view import PhotoGrid
+from photoclust.gui.jobs import Latest
+from photoclust.gui.look import theme
+from photoclust.gui.look.icons import icon
+from photoclust.gui.pages.arranging import Order
+from photoclust.gui.pages.base import Page
+from photoclust.gui.scanning import ScanState
+from photoclust.gui.widgets.boxes import STRETCH, column, row
+from photoclust.gui.widgets.buttons import Chip, action_button
+from photoclust.gui.widgets.labels import Glyph
+from photoclust.gui.widgets.notices import Notice, NoticeStack
+from photoclust.gui.workspace import Workspace
+from photoclust.store.records import Photo
+
+SMALLEST, LARGEST, SIZE_STEP = 96, 400, 32
+
+
+class GridPage(Page):
+    """Subclasses say how `feed` is arranged, counted, and explained when it is empty."""
+
+    orders: Sequence[Order] = ()
+    tile_size = 160
+    has_photos = True
+    while_scanning: Notice
+    when_empty: Notice
+
+    def __init__(self, workspace: Workspace, feed: Feed[Any], tiles: Tiles) -> None:
+        super().__init__(workspace)
+        self.feed = feed
+        self._arranging = Latest(workspace.jobs)
+        self._stale, self._to_top = True, False
+        self.grid = PhotoGrid(workspace, tiles, self.title, self.tile_size)
+        self.body = NoticeStack(self.grid)
+        self.name_field = QLineEdit(placeholderText="Filter by name", clearButtonEnabled=True)
+        self.name_field.setAccessibleName("Filter by name")
+        self.name_field.setMaximumWidth(220)
+        leading = QLineEdit.ActionPosition.LeadingPosition
+        self.name_field.addAction(icon("magnifying-glass", theme.MUTED), leading)
+        self.folder_chip = folder_chip(workspace.catalog, self)
+        self.date_chip = date_chip(workspace.catalog, self)
+        self.chips = [self.folder_chip, self.date_chip, *self.extra_chips()]
+        self.order_chip = Chip("Sort", lambda: [(o, o) for o in self.orders], highlight=False)
+        self.slider = QSlider(Qt.Orientation.Horizontal)
+        self._build()
+        self._restore()
+        self._connect()
+
+    def extra_chips(self) -> list[Chip]:
+        return []
+
+    def filter(self) -> Filter:
+        words = tuple(self.name_field.text().casefold().split())
+        return Filter(words, self.folder_chip.value, self.date_chip.value)
+
+    def arrangement(self, wanted: Filter, order: Order) -> Callable[[], Contents]:
+        """Work for another thread."""
+        raise NotImplementedError
+
+    def describe(self, contents: Contents) -> str:
+        """The line under the title."""
+        raise NotImplementedError
+
+    @property
+    def settled(self) -> bool:
+        return not (self._stale or self._arranging.busy)
+
+    @property
+    def filtered(self) -> bool:
+        return bool(self.name_field.text().strip()) or any(chip.value for chip in self.chips)
+
+    def enter(self) -> None:
+        self._arrange()
+        self.grid.publish()
+
+    def reveal(self, photo: Photo) -> None:
+        if (index := self.grid.contents.find(photo)) is not None:
+            self.grid.select(index)
+
+    def clear_filters(self) -> None:
+        self.name_field.clear()
+        for chip in self.chips:
+            chip.reset()
+
+    def rearrange(self) -> None:
+        """The user asked for other photos or another order, so start from the top."""
+        self._stale = self._to_top = True
+        self._arrange()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() != Qt.Key.Key_Escape:
+            super().keyPressEvent(event)
+        elif self.name_field.hasFocus():
+            self.name_field.clear()
+            self.body.setFocus()
+        else:
+            self.grid.select_none()
+
+    def _build(self) -> None:
+        self.slider.setRange(SMALLEST, LARGEST)
+        self.slider.setFixedWidth(110)
+        self.slider.setAccessibleName("Thumbnail size")
+        self.slider.setToolTip("Thumbnail size")
+        self.slider.setSingleStep(SIZE_STEP)
+        self.slider.setPageStep(SIZE_STEP)
+        self.slider.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        filters = row(self.name_field, *self.chips, STRETCH, self.order_chip)
+        filters.setStretchFactor(self.name_field, 100)
+        info = action_button("info", self.workspace.commands.named["info"])
+        tools = Glyph(12, "image"), self.slider, Glyph(18, "image"), 10, info
+        self.setLayout(column(self.header(*tools, below=filters), self.body))
+        self.setFocusProxy(self.body)
+
+    def _restore(self) -> None:
+        settings, key = self.workspace.settings, type(self).__name__
+        if (order := settings.value(f"{key}/order")) in self.orders:
+            self.order_chip.choose(Order(order), Order(order))
+        self.slider.valueChanged.connect(self.grid.set_tile_size)
+        self.slider.setValue(int(str(settings.value(f"{key}/size", self.tile_size, int))))
+        self.grid.set_tile_size(self.slider.value())
+        self.slider.valueChanged.connect(lambda size: settings.setValue(f"{key}/size", size))
+        self.order_chip.chosen.connect(
+            lambda: settings.setValue(f"{key}/order", str(self.order_chip.value))
+        )
+
+    def _connect(self) -> None:
+        self.feed.changed.connect(self._feed_changed)
+        self.workspace.scanner.state_changed.connect(self._explain)
+        self.name_field.textChanged.connect(self.rearrange)
+        self.name_field.returnPressed.connect(self.body.setFocus)
+        for chip in *self.chips, self.order_chip:
+            chip.chosen.connect(self.rearrange)
+        self.grid.activated.connect(self._open)
+        self.grid.zoomed.connect(lambda angle: self._resize_by(angle * SIZE_STEP // 120))
+        self.handlers = {
+            "zoom in": lambda: self._resize_by(SIZE_STEP),
+            "zoom out": lambda: self._resize_by(-SIZE_STEP),
+            "select all": self.grid.select_all,
+            "select none": self.grid.select_none,
+            "filter": lambda: self.name_field.setFocus(Qt.FocusReason.ShortcutFocusReason),
+            "open": lambda: self._open(self.grid.picks.leading or 0),
+        }
+
+    def _open(self, index: int) -> None:
+        if self.grid.contents:
+            self.workspace.view_requested.emit(self.grid.contents, index)
+
+    def _resize_by(self, pixels: int) -> None:
+        self.slider.setValue(self.slider.value() + pixels)
+
+    def _feed_changed(self) -> None:
+        self._stale = True
+        if not self._arranging.busy:
+            self._arrange()
+
+    def _arrange(self) -> None:
+        if self._stale and self.isVisible() and self.feed.loaded:
+            self._stale = False
+            work = self.arrangement(self.filter(), self.order_chip.value)
+            self._arranging.start(lambda task: work(), self._show)
+        self._explain()
+
+    def _show(self, contents: Contents) -> None:
+        self.grid.set_contents(contents, keep_place=not self._to_top)
+        self._to_top = False
+        self.subheading.setText(self.describe(contents))
+        if self.isVisible():
+            self.grid.publish()
+        self._arrange()
+
+    def _explain(self) -> None:
+        scanner = self.workspace.scanner
+        notice: Notice | None
+        if self.grid.contents:
+            notice = None
+        elif not self.settled:
+            notice = self.body.notice or Notice(self.icon, "Loading…")
+        elif self.filtered:
+            text = "Nothing here passes these filters."
+            notice = Notice("funnel", "No matches", text, "Clear Filters", self.clear_filters)
+        elif scanner.state == ScanState.STOPPED:
+            text = "The scan was stopped before it found anything to show here."
+            notice = Notice("pause", "Scan not finished", text, "Continue Scan", scanner.rescan)
+        else:
+            notice = self.when_empty if scanner.state == ScanState.IDLE else self.while_scanning
+        self.body.show_notice(notice)

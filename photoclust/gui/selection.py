@@ -1,0 +1,27 @@
+"""Which photos the inspector and the Photo menu are about."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QObject, Signal
+
+from photoclust.library.results import Member
+from photoclust.store.records import Photo
+
+
+class Selection(QObject):
+    changed = Signal()
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.set(None)
+
+    def set(
+        self,
+        photo: Photo | None,
+        member: Member | None = None,
+        photos: Callable[[], list[Photo]] | None = None,
+    ) -> None:
+        """`photo` is the current one. `photos` lists all, on demand since there may be many."""
+        self.photo, self.member = photo, member
+        self.photos = photos or (lambda: [photo] if photo else [])
+        self.changed.emit()

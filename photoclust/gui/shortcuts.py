@@ -1,0 +1,37 @@
+"""The list of keyboard shortcuts, read off the menus."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QDialog
+
+from photoclust.gui.widgets.boxes import STRETCH, column, row
+from photoclust.gui.widgets.buttons import push_button
+from photoclust.gui.widgets.labels import Label
+from photoclust.gui.workspace import Workspace
+
+COLUMNS = 3
+
+
+def show_shortcuts(workspace: Workspace) -> None:
+    native = QKeySequence.SequenceFormat.NativeText
+    topics = {
+        title: {
+            a.iconText(): a.shortcut().toString(native) for a in menu.actions() if a.shortcuts()
+        }
+        for title, menu in workspace.commands.menus.items()
+    }
+    columns = [column(spacing=6) for _ in range(COLUMNS)]
+    for title, keys in (topics | workspace.commands.other_keys).items():
+        shortest = min(columns, key=lambda layout: layout.count())
+        shortest.addWidget(Label(title, strong=True))
+        for what, key in keys.items():
+            shortest.addLayout(row(Label(what), STRETCH, Label(key, muted=True), spacing=20))
+        shortest.addSpacing(12)
+    for layout in columns:
+        layout.addStretch()
+    dialog = QDialog(workspace.window)
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.setWindowTitle("Keyboard Shortcuts")
+    close = row(STRETCH, push_button("Close", dialog.accept))
+    dialog.setLayout(column(row(*columns, spacing=44), close, margins=(28, 24, 28, 20)))
+    dialog.open()

@@ -1,0 +1,165 @@
+"""The viewer: one photo filling the window, with the arrow keys leading through the rest."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QPoint, Qt, Signal
+from PySide6.QtGui import QHideEvent, QKeyEvent
+from PySide6.QtWidgets import QSplitter
+
+from photoclust.gui import wording
+from photoclust.gui.grid.contents import Contents
+from photoclust.gui.pages.base import Page
+from photoclust.gui.viewer.image_view import ZOOM_STEP, ImageView
+from photoclust.gui.viewer.pictures import Subject
+from photoclust.gui.widgets.boxes import STRETCH, column, frame, row
+from photoclust.gui.widgets.buttons import action_button, dress, tool_button
+from photoclust.gui.widgets.labels import Label
+from photoclust.gui.widgets.notices import announce
+from photoclust.gui.workspace import Workspace
+
+
+class Viewer(Page):
+    title = "Viewer"
+    has_photos = True
+    closed = Signal()  # by the user, who wants the page beneath again
+    left = Signal()  # for whatever reason
+    stepped = Signal()  # to a photo of the grid that it was opened from
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.contents, self.index = Contents(), 0
+        # Asked in turn when Esc is pressed, until one has had something to dismiss.
+        self.dismissals: list[Callable[[], bool]] = []
+        self.view = ImageView(workspace, "Photo")
+        self.stage = frame(row(self.view, spacing=1))
+        self.panes = QSplitter(childrenCollapsible=False, handleWidth=1)
+        self.panes.addWidget(self.stage)
+        self.panes.setStretchFactor(0, 1)
+        self.heading, self.subheading = Label(strong=True), Label(scale=0.9, muted=True)
+        self.tools = row(spacing=2)
+        self._build_bar()
+        self.setFocusProxy(self.view)
+        self.watch(self.view)
+        self.view.moved.connect(lambda: self._percent.setText(f"{self.view.zoom:.0%}"))
+        workspace.commands.other_keys["In the viewer"] = {
+            "Previous or next photo": "← →",
+            "Move around": "Shift+Arrows",
+            "Close": "Esc",
+        }
+        self.handlers = {
+            "zoom in": lambda: self._in_focus().zoom_by(ZOOM_STEP),
+            "zoom out": lambda: self._in_focus().zoom_by(1 / ZOOM_STEP),
+            "fit": lambda: self._in_focus().fit(),
+            "actual size": lambda: self._in_focus().actual_size(),
+        }
+
+    def browse(self, contents: Contents, index: int) -> None:
+        self.contents = contents
+        self._go_to(index, 1)
+
+    def show_subject(self, subject: Subject) -> None:
+        """Show something that need not be among the photos being browsed."""
+        if subject is not self.view.subject:
+            self.view.show_subject(subject)
+        self._introduce()
+
+    def set_origin(self, title: str) -> None:
+        dress(self._close, "arrow-left", title)
+        self._close.setToolTip("Close the viewer (Esc)")
+        self._close.setAccessibleName(f"Back to {title}")
+
+    def watch(self, view: ImageView) -> None:
+        """Give a view's photo the photo menu."""
+
+        def show_menu(point: QPoint) -> None:
+            if view.subject and view.subject.photo:
+                self._publish(view.subject)
+                self.workspace.commands.show_photo_menu(view.mapToGlobal(point))
+
+        view.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        view.customContextMenuRequested.connect(show_menu)
+
+    def enter(self) -> None:
+        self._publish(self.view.subject)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        steps: dict[int, int] = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1}
+        steps |= {Qt.Key.Key_PageUp: -1, Qt.Key.Key_PageDown: 1}
+        steps |= {Qt.Key.Key_Home: -len(self.contents), Qt.Key.Key_End: len(self.contents)}
+        if event.key() in steps:
+            self._step(steps[event.key()])
+        elif event.key() != Qt.Key.Key_Escape:
+            super().keyPressEvent(event)
+        elif not any(dismiss() for dismiss in self.dismissals):
+            self.closed.emit()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        if not event.spontaneous():  # as opposed to being minimised
+            self.contents = Contents()
+            self.view.show_subject(None)
+            self.left.emit()
+
+    def _build_bar(self) -> None:
+        named = self.workspace.commands.named
+        self._close = tool_button("arrow-left", "Back", self.closed.emit, labelled=True)
+        self._close.setMaximumWidth(180)
+        self._previous = tool_button("caret-left", "Previous photo", lambda: self._step(-1))
+        self._next = tool_button("caret-right", "Next photo", lambda: self._step(1))
+        self._position, self._percent = Label(muted=True), Label(muted=True)
+        self._percent.setFixedWidth(self.fontMetrics().horizontalAdvance("1600% "))
+        self._percent.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._stepper = frame(row(self._previous, self._position, self._next, spacing=4))
+        zooming = row(
+            action_button("minus", named["zoom out"]),
+            self._percent,
+            action_button("plus", named["zoom in"]),
+            action_button("corners-out", named["fit"]),
+            spacing=0,
+        )
+        left = self._close, column(self.heading, self.subheading)
+        right = self._stepper, zooming, self.tools, action_button("info", named["info"])
+        bar = frame(row(*left, STRETCH, *right, spacing=16, margins=(10, 7, 12, 7)), "bar")
+        layout = column(bar, self.panes)
+        layout.setStretchFactor(self.panes, 1)
+        self.setLayout(layout)
+
+    def _in_focus(self) -> ImageView:
+        focus = self.focusWidget()
+        return focus if isinstance(focus, ImageView) and focus.isVisible() else self.view
+
+    def _browsing(self, subject: Subject | None) -> bool:
+        return bool(subject and self.contents and subject.photo == self.contents.photos[self.index])
+
+    def _step(self, by: int) -> None:
+        index = min(max(self.index + by, 0), len(self.contents) - 1)
+        if self._browsing(self.view.subject) and index != self.index:
+            self._go_to(index, 1 if by > 0 else -1)
+
+    def _go_to(self, index: int, direction: int) -> None:
+        self.index, photos = index, self.contents.photos
+        upcoming = photos[index + direction] if 0 <= index + direction < len(photos) else None
+        self.view.show_subject(Subject.of(photos[index]), upcoming)
+        self._introduce()
+        self.stepped.emit()
+
+    def _introduce(self) -> None:
+        subject = self.view.subject
+        assert subject
+        photo, browsing = subject.photo, self._browsing(subject)
+        member = self.contents.member(self.index) if browsing else None
+        facts = ["Not added to your library"]
+        if photo:
+            facts = [member.label if member else "", wording.trouble(photo)]
+            facts += [wording.day_and_time(wording.moment(photo)), wording.dimensions(photo)]
+        self.heading.setText(wording.printable(subject.name))
+        self.subheading.setText(wording.DOT.join(filter(None, facts)))
+        self._stepper.setVisible(browsing)
+        self._position.setText(f"{self.index + 1:,} of {len(self.contents):,}")
+        self._previous.setEnabled(self.index > 0)
+        self._next.setEnabled(self.index < len(self.contents) - 1)
+        self._publish(subject)
+        announce(self.view, self.heading.text())
+
+    def _publish(self, subject: Subject | None) -> None:
+        member = self.contents.member(self.index) if self._browsing(subject) else None
+        self.workspace.selection.set(subject.photo if subject else None, member)

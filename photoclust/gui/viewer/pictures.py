@@ -1,0 +1,149 @@
+"""Decoding a photo for the screen, in steps from a quick preview to every pixel."""
+
+import math
+import os
+from collections import OrderedDict
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QImage
+
+from photoclust.errors import PhotoclustError
+from photoclust.gui.grid.thumbnails import SIZES, render
+from photoclust.gui.images import to_image
+from photoclust.gui.jobs import Latest
+from photoclust.gui.workspace import Workspace
+from photoclust.library.api import Library
+from photoclust.library.tasks import Task
+from photoclust.store.records import Photo
+
+SCREEN_SIDE = 2560  # enough for a fitted photo on most screens; more is decoded on demand
+MOST_PIXELS = 64_000_000  # 340 MB with its reductions
+LONGEST_SIDE = 32_000  # Qt paints no image much wider
+SMALLEST_LEVEL = 512
+RECENT = 3  # the photo in view, and one to either side
+
+
+@dataclass(frozen=True, eq=False)
+class Subject:
+    """Something to look at or search for: a photo, a file outside the library, or pasted pixels."""
+
+    name: str
+    source: str | np.ndarray
+    photo: Photo | None = None
+
+    @classmethod
+    def of(cls, photo: Photo) -> "Subject":
+        return cls(photo.name, photo.path, photo)
+
+    @classmethod
+    def from_file(cls, path: str) -> "Subject":
+        return cls(os.path.basename(path), path)
+
+
+@dataclass(frozen=True, eq=False)
+class Picture:
+    size: tuple[int, int]  # of the full photo, which all coordinates refer to
+    levels: tuple[QImage, ...] = ()  # the largest first, each half the one before
+
+
+def decode(library: Library, subject: Subject, longest: int, task: Task) -> Picture:
+    import cv2
+
+    if isinstance(subject.source, str):
+        decoded = library.decode(subject.source, longest)
+        pixels, size, profile = decoded.pixels, decoded.size, decoded.profile
+    else:
+        pixels, profile = subject.source, None
+        size = pixels.shape[1], pixels.shape[0]
+    levels: list[QImage] = []
+    while True:
+        task.check()
+        levels.append(to_image(pixels, profile))
+        height, width = pixels.shape[:2]
+        if max(height, width) < 2 * SMALLEST_LEVEL or min(height, width) < 2:
+            return Picture(size, tuple(levels))
+        pixels = cv2.resize(pixels, (width // 2, height // 2), interpolation=cv2.INTER_AREA)
+
+
+def finest_side(size: tuple[int, int]) -> int:
+    """The longer side at which a photo of this size is shown when zoomed in."""
+    scale = min(1.0, math.sqrt(MOST_PIXELS / (size[0] * size[1])))
+    return min(round(max(size) * scale), LONGEST_SIDE)
+
+
+class PictureLoader(QObject):
+    """Fetches ever better pictures of one subject at a time."""
+
+    improved = Signal(object)  # Picture
+    status_changed = Signal(str)  # what the user is waiting for or missing; empty if nothing
+
+    def __init__(self, workspace: Workspace, parent: QObject) -> None:
+        super().__init__(parent)
+        self._library = workspace.library
+        self._previewing, self._decoding = Latest(workspace.jobs), Latest(workspace.jobs)
+        self._recent: OrderedDict[Photo, Picture] = OrderedDict()
+        self._subject: Subject | None = None
+        self._upcoming: Photo | None = None
+        self._finer: int | None = None  # the side to decode at next, if the view wants more
+
+    def load(self, subject: Subject | None, upcoming: Photo | None = None) -> None:
+        """`upcoming` is decoded afterwards, in case it is asked for next."""
+        self._subject, self._upcoming, self._finer = subject, upcoming, None
+        self._previewing.cancel()
+        self._decoding.cancel()
+        if subject is None:
+            self._recent.clear()
+            return
+        photo = subject.photo
+        self.status_changed.emit("" if photo else "Opening…")
+        if photo and photo in self._recent:
+            self._decoded(self._recent[photo])
+            return
+        if photo:
+            self._previewing.start(partial(self._preview, photo), self.improved.emit)
+        work = partial(decode, self._library, subject, SCREEN_SIDE)
+        self._decoding.start(work, self._decoded, self._failed)
+
+    def sharpen(self) -> None:
+        if self._subject and self._finer:
+            work = partial(decode, self._library, self._subject, self._finer)
+            self._finer = None
+            self.status_changed.emit("Loading full detail…")
+            self._decoding.start(work, self._deliver, self._failed)
+
+    def _preview(self, photo: Photo, task: Task) -> Picture:
+        image = render(self._library, photo, SIZES[-1])
+        return Picture((photo.width, photo.height), () if image is None else (image,))
+
+    def _decoded(self, picture: Picture) -> None:
+        self._previewing.cancel()
+        if self._subject and self._subject.photo:
+            self._remember(self._subject.photo, picture)
+        held, finest = picture.levels[0], finest_side(picture.size)
+        self._finer = finest if finest > max(held.width(), held.height()) else None
+        if (photo := self._upcoming) and photo not in self._recent:
+            work = partial(decode, self._library, Subject.of(photo), SCREEN_SIDE)
+            # If it cannot be read, that is said when it is opened.
+            self._decoding.start(work, partial(self._remember, photo), lambda error: None)
+        self._deliver(picture)
+
+    def _deliver(self, picture: Picture) -> None:
+        self.status_changed.emit("")
+        self.improved.emit(picture)
+
+    def _remember(self, photo: Photo, picture: Picture) -> None:
+        self._recent[photo] = picture
+        self._recent.move_to_end(photo)
+        if len(self._recent) > RECENT:
+            self._recent.popitem(last=False)
+
+    def _failed(self, error: BaseException) -> None:
+        photo = self._subject and self._subject.photo
+        reason = str(error) if isinstance(error, PhotoclustError) else "an unexpected error"
+        if photo and photo.offline:
+            self.status_changed.emit("Showing a preview: this photo’s drive is not connected")
+        else:
+            self.status_changed.emit(f"{'Showing a preview' if photo else 'Cannot open'}: {reason}")

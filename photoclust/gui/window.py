@@ -1,0 +1,139 @@
+"""The main window: it holds the sidebar, the inspector and one page at a time."""
+
+from collections.abc import Iterable
+from typing import TypeVar
+
+from PySide6.QtCore import QByteArray, Signal
+from PySide6.QtGui import QCloseEvent
+from PySide6.QtWidgets import QMainWindow, QSplitter, QStackedWidget
+
+from photoclust.gui import menus
+from photoclust.gui.grid.contents import Contents
+from photoclust.gui.inspector import Inspector
+from photoclust.gui.look.icons import app_icon
+from photoclust.gui.pages.base import Page
+from photoclust.gui.pages.photos import FolderPage
+from photoclust.gui.pages.welcome import WelcomePage
+from photoclust.gui.sidebar import Sidebar, Target
+from photoclust.gui.viewer.page import Viewer
+from photoclust.gui.widgets.notices import Toast
+from photoclust.gui.workspace import Workspace
+from photoclust.library.api import Library
+
+P = TypeVar("P", bound=Page)
+FIRST_SIZE = 1280, 800
+SIDEBAR_WIDTH = 232
+
+
+class MainWindow(QMainWindow):
+    page_changed = Signal()
+
+    def __init__(self, library: Library, pages: Iterable[type[Page]]) -> None:
+        super().__init__()
+        self.setWindowTitle("photoclust")
+        self.setWindowIcon(app_icon())
+        self.setMinimumSize(960, 560)
+        self.workspace = workspace = Workspace(library, self)
+        menus.add_commands(workspace)
+        self.sidebar, self.inspector = Sidebar(workspace), Inspector(workspace)
+        self.toast = Toast(self)
+        self._stack = QStackedWidget()
+        self._panes = QSplitter(childrenCollapsible=False, handleWidth=1)
+        for pane in self.sidebar, self._stack, self.inspector:
+            self._panes.addWidget(pane)
+        self._panes.setStretchFactor(1, 1)
+        self.setCentralWidget(self._panes)
+        for kind in pages:
+            self._add_to_sidebar(kind(workspace))
+        self.folder_page = FolderPage(workspace)
+        self.welcome, self.viewer = WelcomePage(workspace), Viewer(workspace)
+        self.page: Page = Page(workspace)  # blank, until it is known what the library holds
+        self._beneath: Page | None = None  # the page that a full-window one covers
+        self._restore()
+        self._show(self.page, alone=True)
+
+        self.sidebar.chosen.connect(self.go_to)
+        self.viewer.closed.connect(self.uncover)
+        workspace.view_requested.connect(self._view)
+        workspace.notice_requested.connect(self.toast.say)
+        workspace.catalog.folders.changed.connect(self._folders_changed)
+        workspace.commands.named["info"].toggled.connect(self._show_inspector)
+
+    def find_page(self, kind: type[P]) -> P:
+        return next(page for page in self.sidebar.pages if isinstance(page, kind))
+
+    def go_to(self, target: Target) -> None:
+        if not self.workspace.catalog.folders.value:
+            return
+        self._beneath = None
+        self.sidebar.mark(target)
+        if isinstance(target, str):
+            self.folder_page.show_folder(target)
+        self._show(self.folder_page if isinstance(target, str) else target)
+
+    def cover(self, page: Page) -> None:
+        """Give the whole window to a page, until `uncover`."""
+        self._beneath = self._beneath or self.page
+        self.viewer.set_origin(self._beneath.title)
+        self._show(page, alone=True)
+
+    def uncover(self) -> None:
+        if page := self._beneath:
+            contents, index, self._beneath = self.viewer.contents, self.viewer.index, None
+            self._show(page, alone=page is self.welcome)
+            if contents:
+                page.reveal(contents.photos[index])
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        settings = self.workspace.settings
+        settings.setValue("geometry", self.saveGeometry())
+        settings.setValue("panes", self._panes.saveState())
+        if isinstance(self.sidebar.target, Page):
+            settings.setValue("page", self.sidebar.target.title)
+        self.workspace.jobs.stop()
+
+    def _add_to_sidebar(self, page: Page) -> None:
+        self.sidebar.add_page(page)
+        key = f"Ctrl+{len(self.sidebar.pages)}"
+        self.workspace.commands.add("Go", page.title, lambda: self.go_to(page), key)
+
+    def _restore(self) -> None:
+        geometry, panes = map(self.workspace.settings.value, ["geometry", "panes"])
+        if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):
+            room = self.screen().availableSize()
+            self.resize(min(FIRST_SIZE[0], room.width()), min(FIRST_SIZE[1], room.height()))
+        if not (isinstance(panes, QByteArray) and self._panes.restoreState(panes)):
+            self._panes.setSizes([SIDEBAR_WIDTH, 1, 1])
+
+    def _show(self, page: Page, *, alone: bool = False) -> None:
+        self.page = page
+        if self._stack.indexOf(page) < 0:
+            self._stack.addWidget(page)
+        self.sidebar.setVisible(not alone)
+        self._stack.setCurrentWidget(page)
+        self._show_inspector()
+        self.workspace.commands.use_handlers(page.handlers)
+        page.enter()
+        if not self.sidebar.list.hasFocus():
+            page.setFocus()
+        self.page_changed.emit()
+
+    def _show_inspector(self) -> None:
+        wanted = self.workspace.commands.named["info"].isChecked()
+        self.inspector.setVisible(wanted and self.page.has_photos)
+
+    def _view(self, contents: Contents, index: int) -> None:
+        self.cover(self.viewer)
+        self.viewer.browse(contents, index)
+
+    def _folders_changed(self) -> None:
+        folders = [folder.path for folder in self.workspace.catalog.folders.value]
+        target, pages = self.sidebar.target, self.sidebar.pages
+        if not folders:
+            self._beneath = self.sidebar.target = None
+            self._show(self.welcome, alone=True)
+        elif target is None and self.page is not self.welcome:
+            last = self.workspace.settings.value("page")
+            self.go_to(next((page for page in pages if page.title == last), pages[0]))
+        elif target is None or (isinstance(target, str) and target not in folders):
+            self.go_to(pages[0])

@@ -1,0 +1,78 @@
+"""Numbers, dates and file names as people read them."""
+
+import html
+import os
+import re
+from datetime import date, datetime
+
+from PySide6.QtCore import QDate, QLocale, QTime
+
+from photoclust.store.records import Photo
+
+# Control characters, line separators, direction overrides, and bytes that were not UTF-8.
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f\u2028\u2029\u202a-\u202e\ud800-\udfff]")
+DOT = "  ·  "
+
+
+def printable(text: str) -> str:
+    """A name on one line. For showing only: it no longer names the file."""
+    return _UNPRINTABLE.sub("\ufffd", text)
+
+
+def tooltip(*lines: str) -> str:
+    """Qt guesses whether a tooltip is markup, so always give it markup."""
+    body = "<br>".join(html.escape(printable(line)) for line in lines if line)
+    return f"<p style='white-space:pre-wrap'>{body}</p>"
+
+
+def menu_text(text: str) -> str:
+    return printable(text).replace("&", "&&")
+
+
+def folder_name(path: str) -> str:
+    return printable(os.path.basename(path) or path)
+
+
+def count(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def file_size(size: int) -> str:
+    digits = 0 if size < 1_000_000 else 1
+    return QLocale().formattedDataSize(size, digits, QLocale.DataSizeFormat.DataSizeSIFormat)
+
+
+def dimensions(photo: Photo) -> str:
+    return f"{photo.width} × {photo.height}"
+
+
+def moment(photo: Photo) -> str:
+    """When it was taken, or else when its file was written, in ISO 8601."""
+    if photo.taken:
+        return photo.taken
+    try:
+        return datetime.fromtimestamp(photo.modified).isoformat()
+    except (OSError, OverflowError, ValueError):  # file systems hold dates that calendars do not
+        return "1970-01-01T00:00:00"
+
+
+def day(iso: str, pattern: str = "d MMM yyyy") -> str:
+    parsed = date.fromisoformat(iso[:10])
+    return QLocale().toString(QDate(parsed.year, parsed.month, parsed.day), pattern)
+
+
+def day_and_time(iso: str) -> str:
+    parsed = datetime.fromisoformat(iso)
+    return f"{day(iso, 'd MMMM yyyy')}, {QTime(parsed.hour, parsed.minute).toString('HH:mm')}"
+
+
+def time_left(seconds: float) -> str:
+    if seconds < 55:
+        return f"{max(5, round(seconds / 5) * 5)} s left"
+    hours, minutes = divmod(round(seconds / 60), 60)
+    return f"{hours} h {minutes} min left" if hours else f"{minutes} min left"
+
+
+def trouble(photo: Photo) -> str:
+    """One word for what is wrong with a photo, if anything is."""
+    return "Offline" if photo.offline else "Damaged" if photo.damaged else ""
