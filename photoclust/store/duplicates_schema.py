@@ -1,5 +1,39 @@
 """Tables of proved copies and duplicate groups."""
 
-from sqlite_utils import Migrations
+from sqlite_utils import Database, Migrations
 
 cache = Migrations("duplicates")
+
+_PAIR = "a INTEGER NOT NULL, b INTEGER NOT NULL"
+_BY_PAIR = "PRIMARY KEY (a, b)) WITHOUT ROWID"
+_VERDICT = "finding TEXT NOT NULL, source INTEGER, misfit REAL NOT NULL"
+
+
+@cache()
+def create_duplicates(db: Database) -> None:
+    # What was measured. It depends on two pictures' pixels alone, so it never goes stale.
+    db.execute(f"CREATE TABLE glances ({_PAIR}, changed REAL NOT NULL, {_BY_PAIR}")
+    db.execute(f"CREATE TABLE comparisons ({_PAIR}, {_VERDICT}, {_BY_PAIR}")
+
+    # What follows from it for the photos that were there at the catalog's `revision`.
+    db.execute("CREATE TABLE copies_found (revision INTEGER NOT NULL)")
+    db.execute(
+        """CREATE TABLE copies (
+            picture INTEGER PRIMARY KEY, original INTEGER NOT NULL, identical INTEGER NOT NULL
+        )"""
+    )
+    db.execute(f"CREATE TABLE near_copies ({_PAIR}, {_VERDICT}, {_BY_PAIR}")
+
+    db.execute(f"CREATE TABLE lookalikes ({_PAIR}, {_BY_PAIR}")
+    db.execute(
+        """CREATE TABLE duplicate_members (
+            position INTEGER PRIMARY KEY,
+            duplicate_group INTEGER NOT NULL,
+            file INTEGER NOT NULL,
+            picture INTEGER NOT NULL,
+            relation TEXT NOT NULL,
+            label TEXT NOT NULL,
+            reason TEXT NOT NULL,
+            gain INTEGER NOT NULL
+        )"""
+    )

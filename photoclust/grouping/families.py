@@ -1,0 +1,95 @@
+"""Which pictures to compare next, and which original each proved copy belongs to."""
+
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass
+
+from photoclust.matching.findings import Finding, Pair, Verdict, pair_of
+
+EXACT_MISFIT = 0.01  # grey levels: no other picture could account for the copy better
+
+Verdicts = Mapping[Pair, Verdict]
+
+
+@dataclass(frozen=True, slots=True)
+class Families:
+    originals: dict[int, int]  # each copy's original: proved directly, and itself no copy
+    verdicts: dict[Pair, Verdict]  # all that were asked for
+
+
+def find_families(
+    candidates: Collection[Pair],
+    rank: Mapping[int, int],
+    compare: Callable[[set[Pair]], Verdicts],
+) -> Families:
+    """Ask `compare` in rounds until every copy has met the picture that it descends from.
+
+    `rank` is lowest for the likeliest original, and decides where the pixels do not. What is
+    asked depends on the arguments alone, so stored answers give the result of a fresh scan.
+    """
+    likeliest: dict[int, int] = {}
+    for pair in candidates:
+        better, worse = sorted(pair, key=rank.__getitem__)
+        likeliest[worse] = min(likeliest.get(worse, better), better, key=rank.__getitem__)
+    wanted = {pair_of(*pair) for pair in likeliest.items()}
+    verdicts: dict[Pair, Verdict] = {}
+    descent = _Descent(verdicts, rank)
+    while wanted:
+        verdicts |= compare(wanted)
+        descent = _Descent(verdicts, rank)
+        wanted = descent.open_questions(candidates) - verdicts.keys()
+    return Families(descent.originals(), verdicts)
+
+
+def direction(pair: Pair, verdict: Verdict, rank: Mapping[int, int]) -> tuple[int, int]:
+    """The picture that came first, and the other."""
+    source = min(pair, key=rank.__getitem__) if verdict.source is None else verdict.source
+    return source, pair[pair[0] == source]
+
+
+class _Descent:
+    """The proofs so far, as each copy's possible sources with the most plausible first."""
+
+    def __init__(self, verdicts: Verdicts, rank: Mapping[int, int]) -> None:
+        retouched = {
+            direction(pair, verdict, rank)[1]
+            for pair, verdict in verdicts.items()
+            if verdict.finding == Finding.RETOUCH
+        }
+        # A small copy may be too coarse to show a retouch. It then belongs to the original.
+        proofs = sorted(
+            (source in retouched, max(verdict.misfit, EXACT_MISFIT), rank[source], source, copy)
+            for pair, verdict in verdicts.items()
+            if verdict.proves
+            for source, copy in [direction(pair, verdict, rank)]
+        )
+        self._sources: dict[int, list[int]] = {}
+        self._certain: set[int] = set()
+        for is_retouched, misfit, _, source, copy in proofs:
+            self._sources.setdefault(copy, []).append(source)
+            if misfit == EXACT_MISFIT and not is_retouched:
+                self._certain.add(copy)
+
+    def originals(self) -> dict[int, int]:
+        return {
+            copy: roots[0]
+            for copy, sources in self._sources.items()
+            if (roots := [source for source in sources if source not in self._sources])
+        }
+
+    def open_questions(self, candidates: Collection[Pair]) -> set[Pair]:
+        pairs = {(copy, self._ancestor(copy)) for copy in self._sources}
+        for a, b in candidates:
+            above_a, above_b = self._ancestor(a), self._ancestor(b)
+            pairs.add((above_a, above_b))
+            if a not in self._certain:
+                pairs.add((a, above_b))
+            if b not in self._certain:
+                pairs.add((b, above_a))
+        return {pair_of(a, b) for a, b in pairs if a != b}
+
+    def _ancestor(self, picture: int) -> int:
+        seen = set()
+        while picture in self._sources and picture not in seen:
+            seen.add(picture)
+            picture = self._sources[picture][0]
+        return picture

@@ -1,0 +1,31 @@
+"""Duplicate groups: identical files, proved copies and edits, with the best file first."""
+
+from itertools import groupby
+
+from photoclust.library.results import Group, Member
+from photoclust.store import catalog, duplicates
+from photoclust.store.database import Store
+
+
+def regroup_duplicates(store: Store) -> None:
+    """Rebuild the groups and the lookalikes from what is stored. No photo is opened."""
+    from photoclust.library.duplicate_members import build_members
+
+    duplicates.save_groups(store, *build_members(store))
+
+
+def duplicate_groups(store: Store) -> list[Group]:
+    """As last regrouped, less the files that have gone or changed since."""
+    rows = duplicates.members(store)
+    files = catalog.photos_of(store, {row.picture for row in rows})
+    photos = {(photo.id, photo.picture): photo for own in files.values() for photo in own}
+    groups = []
+    for group, grouped in groupby(rows, lambda row: row.group):
+        present = [row for row in grouped if (row.file, row.picture) in photos]
+        if len(present) > 1 and present[0].relation == "keeper":
+            members = tuple(
+                Member(photos[row.file, row.picture], row.relation, row.label, row.reason)
+                for row in present
+            )
+            groups.append(Group(group, members, sum(row.gain for row in present)))
+    return groups

@@ -1,0 +1,60 @@
+"""The files of each picture, in the order in which they deserve to stay."""
+
+from collections.abc import Iterable
+from pathlib import PurePath
+from typing import NamedTuple
+
+from photoclust.files.facts import Facts
+from photoclust.store import catalog
+from photoclust.store.database import Store
+from photoclust.store.records import Photo
+
+# Folders that look like single files, and whose application breaks if anything in them goes.
+_PACKAGES = (
+    ".photoslibrary",
+    ".photolibrary",
+    ".migratedphotolibrary",
+    ".aplibrary",
+    ".migratedaplibrary",
+    ".lrlibrary",
+    ".lrdata",
+    ".lrcat-data",
+    ".cocatalog",
+)
+
+
+class Version(NamedTuple):
+    photo: Photo
+    facts: Facts
+    digest: bytes
+
+
+def versions_of(store: Store, pictures: Iterable[int]) -> dict[int, list[Version]]:
+    """Each picture's files, the keeper first."""
+    photos = catalog.photos_of(store, pictures)
+    every = [photo for files in photos.values() for photo in files]
+    facts, digests = catalog.facts_of(store, every), catalog.digests_of(store, every)
+    return {
+        picture: sorted((Version(p, facts[p.id], digests[p.id]) for p in files), key=_standing)
+        for picture, files in photos.items()
+    }
+
+
+def in_package(photo: Photo) -> bool:
+    """It lies inside an Apple Photos, Lightroom or Capture One library."""
+    return any(part.lower().endswith(_PACKAGES) for part in PurePath(photo.path).parts[:-1])
+
+
+def _standing(version: Version) -> tuple[object, ...]:
+    photo, facts, _ = version
+    return (
+        photo.damaged,
+        photo.offline,
+        in_package(photo),
+        not facts.taken,
+        -len(facts.extras),
+        -facts.metadata_fields,
+        photo.modified,
+        len(photo.name),  # "IMG_1 copy.jpg" and "IMG_1 (2).jpg" are the longer ones
+        photo.path,
+    )

@@ -1,0 +1,28 @@
+"""What a comparison of two pictures' pixels can find. Light to import: no arrays."""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+Pair = tuple[int, int]  # two pictures, the lower id first
+
+
+class Finding(StrEnum):
+    IDENTICAL = "identical"  # the same pixels
+    COPY = "copy"  # saving the source again accounts for all of the other
+    RETOUCH = "retouch"  # it accounts for all but a spot
+    LOOKALIKE = "lookalike"  # the next frame, or another page of the same form
+    UNCLEAR = "unclear"  # not a copy; more cannot be said
+
+
+class Verdict(NamedTuple):
+    finding: Finding
+    source: int | None = None  # the picture that came first; None if the pixels cannot tell
+    misfit: float = 0  # grey levels that stay unexplained, on average
+
+    @property
+    def proves(self) -> bool:
+        return self.finding in (Finding.IDENTICAL, Finding.COPY)
+
+
+def pair_of(a: int, b: int) -> Pair:
+    return (a, b) if a < b else (b, a)

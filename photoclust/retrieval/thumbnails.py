@@ -1,0 +1,110 @@
+"""Candidates for copies, from tiny thumbnails and previews."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+# Root mean square in grey levels. Copies stay under 2; the rest lets in retouches and next frames.
+RADIUS = 4.0
+LEAF = 512  # pictures that are compared all with all
+CROWDED_LEAF = 4096  # the same, where they are too alike for a split to part them
+SPILL = 0.15  # the most that either half of a split takes over from the other, as a share of both
+ROWS = 512  # of a distance matrix at a time
+ROUNDED_SIDE = 1.5  # pixels by which a resizer may round the shorter side
+
+
+@dataclass(frozen=True, slots=True)
+class Shots:
+    """What rules a pair out whatever it looks like. One entry a picture."""
+
+    widths: np.ndarray
+    heights: np.ndarray
+    seconds: np.ndarray  # equal for equal capture times, and 0 where there is none
+
+    def __getitem__(self, rows: np.ndarray | list[int]) -> Self:
+        return type(self)(self.widths[rows], self.heights[rows], self.seconds[rows])
+
+    def compatible(self, a: np.ndarray, b: np.ndarray) -> np.ndarray:
+        width, height, second = self.widths, self.heights, self.seconds
+        longer = np.maximum(np.maximum(width[a], height[a]), np.maximum(width[b], height[b]))
+        skew = np.abs(width[a] * height[b] - width[b] * height[a])
+        untimed = (second[a] == 0) | (second[b] == 0)
+        return (skew <= ROUNDED_SIDE * longer) & (untimed | (second[a] == second[b]))
+
+
+def nearest(looks: np.ndarray, shots: Shots, count: int) -> list[list[tuple[float, int]]]:
+    """For each row of `looks`, up to `count` others within `RADIUS`: (distance, row), nearest
+    first. Rows are grey levels; distances are root mean squares."""
+    found: list[dict[int, float]] = [{} for _ in looks]
+    for rows in _leaves(looks, np.arange(len(looks))):
+        for row, other, distance in _within_leaf(looks[rows], shots[rows], count):
+            found[rows[row]].setdefault(int(rows[other]), distance)
+    return [sorted((far, row) for row, far in near.items())[:count] for near in found]
+
+
+def components(neighbours: list[list[tuple[float, int]]]) -> Iterator[list[int]]:
+    """The sets of two or more rows that `nearest` connects, each sorted."""
+    adjacent: dict[int, list[int]] = {}
+    for row, near in enumerate(neighbours):
+        for _, other in near:
+            adjacent.setdefault(row, []).append(other)
+            adjacent.setdefault(other, []).append(row)
+    while adjacent:
+        members, waiting = [], [next(reversed(adjacent))]
+        while waiting:
+            if (row := waiting.pop()) in adjacent:
+                members.append(row)
+                waiting += adjacent.pop(row)
+        yield sorted(members)
+
+
+def _leaves(looks: np.ndarray, rows: np.ndarray) -> Iterator[np.ndarray]:
+    """Overlapping parts, split along the main axis. Two close rows project close together, so
+    they share a part when each half also takes the rows just beyond the middle."""
+    if len(rows) <= LEAF:
+        yield rows
+        return
+    along = _along_main_axis(looks, rows)
+    order = np.argsort(along, kind="stable")
+    along, middle, most = along[order], len(rows) // 2, int(SPILL * len(rows))
+    start, end = np.searchsorted(along, along[middle] + np.array([-RADIUS, RADIUS]) / 2)
+    if end - start > 2 * most and len(rows) <= CROWDED_LEAF:
+        yield rows
+        return
+    yield from _leaves(looks, rows[order[: min(end, middle + most)]])
+    yield from _leaves(looks, rows[order[max(start, middle - most) :]])
+
+
+def _along_main_axis(looks: np.ndarray, rows: np.ndarray) -> np.ndarray:
+    sample = looks[rows[:: max(len(rows) // 256, 1)]].astype(np.float32)
+    sample -= sample.mean(axis=0)
+    axis = np.random.default_rng(0).standard_normal(looks.shape[1], np.float32)
+    for _ in range(4):
+        axis = sample.T @ (sample @ axis)
+        axis /= np.linalg.norm(axis) or 1
+    axis /= looks.shape[1] ** 0.5
+    return np.concatenate([looks[rows[i : i + ROWS]] @ axis for i in range(0, len(rows), ROWS)])
+
+
+def _within_leaf(looks: np.ndarray, shots: Shots, count: int) -> Iterator[tuple[int, int, float]]:
+    if len(looks) < 2:
+        return
+    points = looks.astype(np.float32)
+    points -= points.mean(axis=0)  # keeps float32 precise among near-identical pictures
+    points /= looks.shape[1] ** 0.5
+    lengths = np.einsum("ij,ij->i", points, points)
+    for top in range(0, len(points), ROWS):
+        part = slice(top, top + ROWS)
+        squares = lengths[part, None] + lengths - 2 * points[part] @ points.T
+        np.fill_diagonal(squares[:, top:], np.inf)
+        close = squares <= RADIUS**2
+        for row in np.flatnonzero(close.any(axis=1)):
+            others = np.flatnonzero(close[row])
+            others = others[shots.compatible(top + row, others)]
+            if len(others) > count:
+                others = others[np.argpartition(squares[row, others], count)[:count]]
+            distances = np.sqrt(((points[others] - points[top + row]) ** 2).sum(axis=1))
+            for other, distance in zip(others.tolist(), distances.tolist(), strict=True):
+                yield top + int(row), other, distance

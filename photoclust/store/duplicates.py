@@ -1,0 +1,115 @@
+"""Comparisons of pixels, proved copies and duplicate groups."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from photoclust.matching.findings import Finding, Pair, Verdict
+from photoclust.store.database import Store
+
+_PHOTOS = "files WHERE state != 'missing'"
+_PICTURES = f"(SELECT picture FROM {_PHOTOS})"
+
+
+class Copy(NamedTuple):
+    original: int
+    identical: bool  # the same pixels, coded in another way
+
+
+class MemberRow(NamedTuple):
+    group: int
+    file: int
+    picture: int
+    relation: str
+    label: str
+    reason: str
+    gain: int  # bytes that removing it frees, if that is proposed
+
+
+def originals(store: Store) -> dict[int, int]:
+    """For each picture that is a proved copy, the picture that stands for it."""
+    return {picture: copy.original for picture, copy in copies(store).items()}
+
+
+def copies(store: Store) -> dict[int, Copy]:
+    rows = store.db.execute(
+        f"SELECT * FROM copies WHERE picture IN {_PICTURES} AND original IN {_PICTURES}"
+    )
+    return {picture: Copy(original, bool(identical)) for picture, original, identical in rows}
+
+
+def repeated_pictures(store: Store) -> list[int]:
+    """Those with more than one file."""
+    query = f"SELECT picture FROM {_PHOTOS} GROUP BY 1 HAVING count(*) > 1"
+    return [picture for (picture,) in store.db.execute(query)]
+
+
+def near_copies(store: Store) -> dict[Pair, Verdict]:
+    """The verdicts among pictures that are not copies."""
+    return _verdicts(store, f"near_copies WHERE a IN {_PICTURES} AND b IN {_PICTURES}")
+
+
+def lookalikes(store: Store) -> list[Pair]:
+    """Pairs that look like one picture but are not duplicates, and so belong in one scene: frames
+    of a series, pages of a form, a RAW file and its JPEG. Neither is a copy."""
+    return store.db.execute("SELECT a, b FROM lookalikes ORDER BY a, b").fetchall()
+
+
+def found_at(store: Store) -> int | None:
+    """The catalog's revision when the search for copies last left nothing open."""
+    return store.db.execute("SELECT max(revision) FROM copies_found").fetchall()[0][0]
+
+
+def glances(store: Store) -> dict[Pair, float]:
+    return {(a, b): changed for a, b, changed in store.db.execute("SELECT * FROM glances")}
+
+
+def comparisons(store: Store) -> dict[Pair, Verdict]:
+    return _verdicts(store, "comparisons")
+
+
+def members(store: Store) -> list[MemberRow]:
+    """Group by group, the best first."""
+    rows = store.db.execute("SELECT * FROM duplicate_members ORDER BY position")
+    return [MemberRow._make(row[1:]) for row in rows]
+
+
+def add_glances(store: Store, changed: Mapping[Pair, float]) -> None:
+    _insert(store, "glances", [(*pair, share) for pair, share in changed.items()])
+
+
+def add_comparisons(store: Store, verdicts: Mapping[Pair, Verdict]) -> None:
+    _insert(store, "comparisons", [(*pair, *verdict) for pair, verdict in verdicts.items()])
+
+
+def save_copies(
+    store: Store, found: Mapping[int, Copy], near: Mapping[Pair, Verdict], revision: int | None
+) -> None:
+    with store.writing() as db:
+        _replace(store, "copies", [(picture, *copy) for picture, copy in found.items()])
+        _replace(store, "near_copies", [(*pair, *verdict) for pair, verdict in near.items()])
+        _replace(store, "copies_found", [] if revision is None else [(revision,)])
+        for table in "glances", "comparisons":
+            db.execute(f"DELETE FROM {table} WHERE a NOT IN {_PICTURES} OR b NOT IN {_PICTURES}")
+
+
+def save_groups(store: Store, rows: Iterable[MemberRow], apart: Iterable[Pair]) -> None:
+    with store.writing():
+        _replace(store, "duplicate_members", [(n, *row) for n, row in enumerate(rows)])
+        _replace(store, "lookalikes", list(apart))
+
+
+def _verdicts(store: Store, source: str) -> dict[Pair, Verdict]:
+    rows = store.db.execute(f"SELECT * FROM {source}")
+    return {(a, b): Verdict(Finding(finding), *rest) for a, b, finding, *rest in rows}
+
+
+def _replace(store: Store, table: str, rows: Sequence[Sequence[object]]) -> None:
+    store.db.execute(f"DELETE FROM {table}")
+    _insert(store, table, rows)
+
+
+def _insert(store: Store, table: str, rows: Sequence[Sequence[object]]) -> None:
+    if rows:
+        with store.writing() as db:
+            marks = ", ".join("?" * len(rows[0]))
+            db.conn.executemany(f"INSERT OR REPLACE INTO {table} VALUES ({marks})", rows)
