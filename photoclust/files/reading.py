@@ -16,7 +16,6 @@ from photoclust.files.rendering import render
 from photoclust.files.structure import Data, Structure, read_structure
 
 PREVIEW_QUALITY = 80
-_LEAST_AVERAGED = 20 * TINY_SIDE  # a cell's edge is then off by a fortieth of it at most
 _STRIP_PIXELS = 1 << 20  # hashed at a time, to bound memory
 # These are known by their coded data, so they need no decode at full size.
 _CODED_FORMATS = ("JPEG", "RAW")
@@ -38,10 +37,15 @@ def read_content(data: bytes, budget: int = MOST_PIXELS) -> Reading:
 
 
 def _tiny(preview: Image.Image) -> bytes:
-    """Area means. Pillow gives each pixel to one cell, so small previews are subdivided first."""
-    width, height = (side * math.ceil(_LEAST_AVERAGED / side) for side in preview.size)
-    fine = preview.resize((width, height), Image.Resampling.NEAREST)
-    return fine.resize((TINY_SIDE, TINY_SIDE), Image.Resampling.BOX).tobytes()
+    """Area means. Pillow gives each pixel to one cell, so pixels are split where cells meet."""
+    image, size = preview, list(preview.size)
+    for axis in sorted((0, 1), key=lambda axis: -size[axis]):
+        size[axis] = math.lcm(size[axis], TINY_SIDE)
+        if tuple(size) != image.size:
+            image = image.resize(size, Image.Resampling.NEAREST)
+        size[axis] = TINY_SIDE
+        image = image.resize(size, Image.Resampling.BOX)
+    return image.tobytes()
 
 
 def _picture(opened: Opened, structure: Structure) -> int:

@@ -58,6 +58,7 @@ class Store:
             connection = _Connection(self._user_path)
             connection.db.execute("ATTACH DATABASE ? AS cache", [str(self._cache_path)])
             connection.db.execute("PRAGMA cache.synchronous = NORMAL")
+            connection.db.conn.set_authorizer(_no_new_tables)
             self._local.connection, self._local.generation = connection, self._generation
             with self._lock:
                 self._connections.add(connection)
@@ -158,6 +159,11 @@ class _Connection:
         self.db = migrating.connect(path)
         self.close = weakref.finalize(self, self.db.close)
         self.close.atexit = False  # a daemon thread may still be using it
+
+
+def _no_new_tables(action: int, *names: str | None) -> int:
+    """`db.table(name).insert` does not see the cache's tables, and would make one in library.db."""
+    return sqlite3.SQLITE_DENY if action == sqlite3.SQLITE_CREATE_TABLE else sqlite3.SQLITE_OK
 
 
 def _code(error: sqlite3.Error) -> int:

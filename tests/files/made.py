@@ -1,0 +1,100 @@
+"""Files that Pillow does not write by itself."""
+
+import io
+import struct
+import zlib
+
+import numpy as np
+import tifffile
+from PIL import Image
+
+
+def encoded(picture, format="JPEG", **options):
+    if format == "HEIF":
+        import pillow_heif.HeifImagePlugin  # noqa: F401
+    if format == "JXL":
+        import pillow_jxl  # noqa: F401
+    file = io.BytesIO()
+    picture.save(file, format, **options)
+    return file.getvalue()
+
+
+def exif_of(main=(), **groups):
+    """`groups` may be `detail` and `gps`."""
+    exif = Image.Exif()
+    exif.update(main)
+    for name, tags in groups.items():
+        exif.get_ifd({"detail": 0x8769, "gps": 0x8825}[name]).update(tags)
+    return exif.tobytes()
+
+
+def with_segment(jpeg, marker, content):
+    return jpeg[:2] + struct.pack(">BBH", 0xFF, marker, len(content) + 2) + content + jpeg[2:]
+
+
+def xmp_of(body):
+    return f"<x:xmpmeta><rdf:RDF>{body}</rdf:RDF></x:xmpmeta>".encode()
+
+
+def png_of(width, height, bits, colour_type, rows):
+    def chunk(kind, content):
+        checked = kind + content
+        return struct.pack(">I", len(content)) + checked + struct.pack(">I", zlib.crc32(checked))
+
+    packer = zlib.compressobj(1)
+    data = b"".join(packer.compress(b"\0" + row) for row in rows) + packer.flush()
+    header = struct.pack(">IIBB3x", width, height, bits, colour_type)
+    return (
+        b"\x89PNG\r\n\x1a\n" + chunk(b"IHDR", header) + chunk(b"IDAT", data) + chunk(b"IEND", b"")
+    )
+
+
+def deep_png(pixels):
+    height, width, _ = pixels.shape
+    return png_of(width, height, 16, 2, (row.astype(">u2").tobytes() for row in pixels))
+
+
+def flat_jpeg(width, height):
+    """Mid grey at any size, without holding its pixels: every block is two bits."""
+    blocks = -(-width // 8) * -(-height // 8)
+    one_code = bytes([1] + [0] * 15 + [0])
+    segments = [
+        (0xDB, b"\0" + b"\1" * 64),
+        (0xC0, struct.pack(">BHHB", 8, height, width, 1) + b"\1\x11\0"),
+        (0xC4, b"\0" + one_code + b"\x10" + one_code),
+        (0xDA, b"\1\1\0\0\x3f\0"),
+    ]
+    jpeg = b"\xff\xd8" + bytes(blocks // 4 + 1) + b"\xff\xd9"
+    for marker, content in reversed(segments):
+        jpeg = with_segment(jpeg, marker, content)
+    return jpeg
+
+
+def dng_of(picture, orientation=1, preview=None, description=""):
+    """`picture` behind a Bayer filter, after a thumbnail or the JPEG `preview` as cameras have."""
+    light = (np.asarray(picture) / 255) ** 2.2 * 65535
+    mosaic = light[..., 1].copy()
+    mosaic[::2, ::2], mosaic[1::2, 1::2] = light[::2, ::2, 0], light[1::2, 1::2, 2]
+    to_camera = [32406, -15372, -4986, -9689, 18758, 415, 557, -2040, 10570]
+    tags = [
+        (271, "s", 0, "Maker"),
+        (272, "s", 0, "Model 1"),
+        (274, "H", 1, orientation),
+        (50706, "B", 4, (1, 4, 0, 0)),
+        (50721, "2i", 9, [part for value in to_camera for part in (value, 10000)]),
+        (50728, "2I", 3, (1, 1) * 3),
+    ]
+    file = io.BytesIO()
+    with tifffile.TiffWriter(file) as tiff:
+        thumbnail = np.asarray(preview or picture.resize((16, 12)))
+        tiff.write(thumbnail, subifds=1, subfiletype=1, extratags=tags, description=description)
+        pattern = [(33421, "H", 2, (2, 2)), (33422, "B", 4, (0, 1, 1, 2))]
+        tiff.write(mosaic.astype(np.uint16), photometric="cfa", extratags=pattern)
+    if preview:  # tifffile does not write JPEG by itself
+        jpeg, end = encoded(preview), file.seek(0, io.SEEK_END)
+        file.write(jpeg)
+        file.seek(0)
+        with tifffile.TiffFile(file) as tiff:
+            for tag, value in (259, 7), (262, 6), (273, end), (279, len(jpeg)):
+                tiff.pages[0].tags[tag].overwrite(value)
+    return file.getvalue()
