@@ -1,11 +1,13 @@
 """The chunks of PNG and WebP, the boxes of HEIC, AVIF and JPEG XL, and TIFF's directories."""
 
+import io
 import struct
 from collections.abc import Iterator
 
 Part = tuple[bytes, memoryview]  # a type, and the content
 Directory = dict[int, tuple[int, ...]]  # each tag's values; empty unless they are whole numbers
 
+_METADATA_ITEMS = (b"Exif", b"mime", b"uri ")
 _SUB_DIRECTORIES = 330
 _TIFF_NUMBERS = {3: "H", 4: "I", 13: "I"}
 _MOST_DIRECTORIES = 10_000
@@ -48,7 +50,7 @@ def boxes(data: bytes | memoryview) -> Iterator[Part]:
 
 def item_properties(data: bytes) -> tuple[list[Part], list[Part]]:
     """The properties of a HEIC or AVIF file's main picture, and those of all its pictures."""
-    meta = dict(boxes(dict(boxes(data)).get(b"meta", b"")[4:]))
+    meta = _meta_boxes(data)
     lists = dict(boxes(meta.get(b"iprp", b"")))
     properties = list(boxes(lists.get(b"ipco", b"")))
     links, main = lists.get(b"ipma", b""), int.from_bytes(meta.get(b"pitm", b"")[4:])
@@ -65,6 +67,46 @@ def item_properties(data: bytes) -> tuple[list[Part], list[Part]]:
             ]
             return [properties[i - 1] for i in indices if 0 < i <= len(properties)], properties
     return [], properties
+
+
+def picture_items(data: bytes) -> list[memoryview]:
+    """The data of every item but the metadata in a HEIC or AVIF file. Empty if it is unclear."""
+    meta = _meta_boxes(data)
+    infos, places = meta.get(b"iinf"), meta.get(b"iloc")
+    if not (infos and places):
+        return []
+    metadata = set()
+    for _, info in boxes(infos[8 if infos[0] else 6 :]):
+        end = 8 if info[0] > 2 else 6
+        if info[end + 2 : end + 6] in _METADATA_ITEMS:
+            metadata.add(int.from_bytes(info[4:end]))
+    fields = io.BytesIO(places[6:])
+
+    def number(length: int) -> int:
+        return int.from_bytes(fields.read(length))
+
+    version, items = places[0], []
+    offset_bytes, length_bytes, base_bytes, index_bytes = (
+        *divmod(places[4], 16),
+        *divmod(places[5], 16),
+    )
+    id_bytes = 4 if version > 1 else 2
+    sources = {0: memoryview(data), 1: meta.get(b"idat", memoryview(b""))}
+    for _ in range(min(number(id_bytes), len(places))):
+        item, source, _ = number(id_bytes), number(2 if version else 0) % 16, number(2)
+        base = number(base_bytes)
+        for _ in range(number(2)):
+            number(index_bytes if version else 0)
+            start, length = base + number(offset_bytes), number(length_bytes)
+            if source not in sources or not length:
+                return []
+            if item not in metadata:
+                items.append(sources[source][start : start + length])
+    return items
+
+
+def _meta_boxes(data: bytes) -> dict[bytes, memoryview]:
+    return dict(boxes(dict(boxes(data)).get(b"meta", b"")[4:]))
 
 
 def tiff_directories(data: bytes) -> Iterator[Directory]:

@@ -24,6 +24,7 @@ class Extra(StrEnum):
     CMYK = "print colours"
     GAIN_MAP = "gain map"
     DEPTH_MAP = "depth map"
+    UNREAD = "compressed metadata"
 
 
 @dataclass(frozen=True, slots=True)

@@ -17,12 +17,11 @@ from photoclust.files.opening import Opened
 Data = bytes | memoryview
 
 _XMP_SEGMENTS = (b"http://ns.adobe.com/xap/1.0/\0", b"http://ns.adobe.com/xmp/extension/\0")
-_XMP_PACKET = re.compile(rb"<x:xmpmeta.{0,1000000}?</x:xmpmeta>", re.DOTALL)
 _VIDEO_START = re.compile(rb"ftyp(?:mp4|iso|qt  |avc1|M4V|3gp)")
 _SIGNS = {
     Extra.GAIN_MAP: re.compile(rb"hdrgm:|(?i:hdrgainmap)|urn:iso:std:iso:ts:21496"),
     Extra.DEPTH_MAP: re.compile(
-        rb"GDepth:|depthmap|DepthMap|depthData|auxid:2|auxiliary:depth|matte"
+        rb"GDepth:|depthmap|DepthMap|depthData|auxid:2|auxiliary:depth|aux:\w*matte"
     ),
 }
 _MP_ENTRIES = 0xB002
@@ -82,10 +81,8 @@ def _jpeg(data: bytes, opened: Opened, found: Structure) -> None:
     if not trailer:
         return
     if video := _VIDEO_START.search(trailer):
-        found.attachments[Extra.VIDEO], trailer = (
-            [trailer[video.start() :]],
-            trailer[: video.start()],
-        )
+        found.attachments[Extra.VIDEO] = [trailer[video.start() :]]
+        trailer = trailer[: video.start()]
     entries = getattr(opened.image, "mpinfo", {}).get(_MP_ENTRIES, [])[1:]
     only_previews = entries and all("Thumbnail" in each["Attribute"]["MPType"] for each in entries)
     if not only_previews and (b"\xff\xd8\xff" in trailer or b"DepthMap" in trailer):
@@ -140,6 +137,8 @@ def _heif(data: bytes, opened: Opened, found: Structure) -> None:
     depths = [max(content[5:], default=8) for kind, content in main if kind == b"pixi"]
     deep_av1 = any(kind == b"av1C" and content[2] & 0x40 for kind, content in main)
     found.bits = max(opened.image.info.get("bit_depth", 8), 10 if deep_av1 else 8, *depths)
+    if found.bits > 8 and b"moov" not in top:
+        found.coded = containers.picture_items(data)
     roles = b" ".join(content for kind, content in properties if kind == b"auxC")
     for name, sign in _SIGNS.items():
         if sign.search(roles):
@@ -156,6 +155,9 @@ def _jpeg_xl(data: bytes, opened: Opened, found: Structure) -> None:
     found.xmp = found.xmp or bytes(top.get(b"xml ", b""))
     if b"jhgm" in top:
         found.attachments[Extra.GAIN_MAP] = [top[b"jhgm"]]
+    if b"brob" in top and b"jbrd" not in top:  # a wrapped JPEG's metadata is unpacked with it
+        packed = [content for kind, content in containers.boxes(data) if kind == b"brob"]
+        found.attachments[Extra.UNREAD] = packed
     header = read_header(data)
     found.bits = max(8, header.bits)
     if header.animated:
@@ -170,8 +172,7 @@ def _raw(data: bytes, opened: Opened, found: Structure) -> None:
     if sum(map(len, pieces)) >= _LEAST_LISTED_SHARE * len(data):
         found.coded = pieces
     header = data[:_RAW_HEADER_BYTES]
-    if packet := _XMP_PACKET.search(header):
-        found.xmp = packet[0]
+    found.xmp = _xmp_packet(header) or found.xmp
     with suppress(Exception):  # Pillow fails on broken EXIF in many ways
         found.exif = _raw_exif(data, header) or found.exif
 
@@ -190,7 +191,12 @@ def _raw_exif(data: bytes, header: bytes) -> Image.Exif:
 
 
 def _simple(data: bytes, opened: Opened, found: Structure) -> None:
-    found.lossless = True
+    found.lossless, found.xmp = True, _xmp_packet(data)
+
+
+def _xmp_packet(data: bytes) -> bytes:
+    start = data.find(b"<x:xmpmeta")
+    return data[start : data.find(b"</x:xmpmeta>", start)] if start >= 0 else b""
 
 
 _READERS: dict[str, Callable[[bytes, Opened, Structure], None]] = {

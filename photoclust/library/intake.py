@@ -44,9 +44,9 @@ class Intake:
     def run(self, workers: Workers, task: Task) -> None:
         task.begin(Stage.READING, len(self._unread))
         try:
-            heavy = self._read(list(self._unread), workers, task, alone=False)
+            deferred = self._read(list(self._unread), workers, task, alone=False)
             self._save(task)
-            self._read(heavy, workers, task, alone=True)
+            self._read(deferred, workers, task, alone=True)
         except (Cancelled, KeyboardInterrupt):
             self._save(task)
             raise
@@ -55,22 +55,25 @@ class Intake:
     def _read(
         self, paths: list[bytes], workers: Workers, task: Task, *, alone: bool
     ) -> list[bytes]:
-        """Returns the files that are too heavy to be read beside others."""
-        heavy, saved = [], time.monotonic()
+        """Returns the files to read alone: heavy ones, and those that a worker died on.
+
+        The cause may have been the others' memory, or a computer that went to sleep.
+        """
+        deferred, saved = [], time.monotonic()
         job = partial(read_file, alone=alone)
         outcomes = workers.map(job, paths, task, answer=self._should_decode, serial=alone)
         with closing(outcomes):
             for path, outcome in outcomes:
-                if isinstance(outcome, Heavy):
+                if isinstance(outcome, Heavy | Crashed) and not alone:
                     self._digests.pop(path, None)
-                    heavy.append(path)
+                    deferred.append(path)
                     continue
                 self._take(self._unread[path], outcome)
                 if time.monotonic() - saved >= BATCH_SECONDS:
                     self._save(task)
                     saved = time.monotonic()
                 task.advance()
-        return heavy
+        return deferred
 
     def _should_decode(self, path: bytes, digest: bytes) -> bool:
         with self._lock:

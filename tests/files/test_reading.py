@@ -92,6 +92,15 @@ def test_lossless_files_of_the_same_pixels_are_one_picture():
     assert picture_of(dng_of(PICTURE)) == picture_of(dng_of(PICTURE, description="Rewritten"))
 
 
+def test_a_deep_heic_is_known_by_its_coded_data():
+    grey, step = DEEP[..., 0].copy(), np.zeros(DEEP.shape[:2], np.uint16)
+    grey[0, 0], step[0, 0] = 0, 64  # the least of 10 bits
+    plain, deeper = (encoded(Image.fromarray(v), "HEIF", quality=-1) for v in (grey, grey + step))
+    tagged = encoded(Image.fromarray(grey), "HEIF", quality=-1, exif=exif_of(gps=GPS), xmp=b"<x/>")
+    assert (decode(plain).pixels == decode(deeper).pixels).all()
+    assert picture_of(tagged) == picture_of(plain) != picture_of(deeper)
+
+
 def test_any_difference_in_what_is_shown_is_another_picture():
     deeper = DEEP.copy()
     deeper[5, 5, 0] += 1
@@ -192,6 +201,9 @@ HOLDERS = {
     Extra.GAMUT: lambda: [encoded(PICTURE, icc_profile=profiles.profile_for_codes(12, 13))],
     Extra.CMYK: lambda: [encoded(PICTURE.convert("CMYK"))],
     Extra.GAIN_MAP: lambda: [with_xmp('<a hdrgm:Version="1.0"/>') + encoded(OTHER)],
+    Extra.UNREAD: lambda: [
+        encoded(PICTURE, "JXL", exif=exif_of(gps=GPS), use_container=True, compress_metadata=True)
+    ],
     Extra.DEPTH_MAP: lambda: [with_xmp('<a GDepth:Mime="image/png"/>')],
 }
 

@@ -55,7 +55,9 @@ def _with_faults(function, faults, path):
 
     def ask(digest):
         decode = real[1](digest)
-        if decode and fault == "crashes":
+        if decode and (
+            fault == "crashes" or (fault == "stumbles" and not function.keywords["alone"])
+        ):
             os.abort()
         return decode
 

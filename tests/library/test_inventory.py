@@ -358,7 +358,7 @@ def test_faults_cost_one_file_and_only_passing_ones_are_tried_again(scan, folder
         put(folder / f"{name}.jpg", seed)
     shutil.copy(folder / "a.jpg", folder / "a.twin.jpg")
     shutil.copy(folder / "e.jpg", folder / "e.twin.jpg")
-    scan(folder, a="crashes", b="forbidden", c="grows", d="vanishes", e="heavy")
+    scan(folder, a="crashes", b="forbidden", c="grows", d="vanishes", e="heavy", f="stumbles")
     assert scan.photos().keys() == {"e.jpg", "e.twin.jpg", "f.jpg"}
     assert scan.skipped() == {
         "a.jpg": "The decoder crashed on it",
