@@ -9,15 +9,19 @@ from photoclust.gui.pages.base import Page
 from photoclust.gui.pages.groups import DuplicatesPage, ScenesPage
 from photoclust.gui.pages.photos import PhotosPage
 from photoclust.gui.pages.skipped import SkippedPage
+from photoclust.gui.search.feature import SearchPage, add_search
 from photoclust.gui.window import MainWindow
 from photoclust.gui.workspace import Workspace
 from photoclust.library.api import Library
 from photoclust.library.results import ScanReport
 
 # In the sidebar's order.
-PAGES: list[type[Page]] = [PhotosPage, DuplicatesPage, ScenesPage, SkippedPage]
+PAGES: list[type[Page]] = [PhotosPage, DuplicatesPage, ScenesPage, SearchPage, SkippedPage]
 # Each is called with the finished window, to add its commands and widgets.
-FEATURES: list[Callable[[MainWindow], object]] = [lambda window: DropTarget(window.workspace)]
+FEATURES: list[Callable[[MainWindow], object]] = [
+    lambda window: DropTarget(window.workspace),
+    add_search,
+]
 
 
 def open_window(library: Library, folders: Sequence[str] = ()) -> MainWindow:

@@ -71,6 +71,10 @@ class ImageView(QWidget):
         self._loader.load(subject, upcoming)
 
     @property
+    def loading(self) -> bool:
+        return self._loader.busy
+
+    @property
     def bounds(self) -> QRectF:
         return QRectF(0, 0, *self.picture.size) if self.picture else QRectF(0, 0, 1, 1)
 

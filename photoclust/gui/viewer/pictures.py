@@ -89,6 +89,10 @@ class PictureLoader(QObject):
         self._upcoming: Photo | None = None
         self._finer: int | None = None  # the side to decode at next, if the view wants more
 
+    @property
+    def busy(self) -> bool:
+        return self._previewing.busy or self._decoding.busy
+
     def load(self, subject: Subject | None, upcoming: Photo | None = None) -> None:
         """`upcoming` is decoded afterwards, in case it is asked for next."""
         self._subject, self._upcoming, self._finer = subject, upcoming, None

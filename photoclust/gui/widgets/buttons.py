@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QRect, QSize, Qt, Signal
+from PySide6.QtCore import QPoint, QRect, QSize, Qt, Signal
 from PySide6.QtGui import QAction, QKeySequence, QPainter, QPaintEvent
 from PySide6.QtWidgets import QMenu, QPushButton, QToolButton
 
@@ -77,8 +77,7 @@ class Chip(QPushButton):
         self.setToolTip(name)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self._menu = QMenu(self)
-        self._menu.aboutToShow.connect(self._list_choices)
-        self.setMenu(self._menu)
+        self.clicked.connect(self._list_choices)
         self.reset()
 
     def reset(self) -> None:
@@ -114,3 +113,4 @@ class Chip(QPushButton):
             action = self._menu.addAction(menu_text(text), partial(self.choose, text, value))
             action.setCheckable(True)
             action.setChecked(value == self.value)
+        self._menu.popup(self.mapToGlobal(QPoint(0, self.height() + 2)))

@@ -1,0 +1,1 @@
+"""Draw a box, and find that thing in every photo."""

@@ -1,0 +1,119 @@
+"""A hit beside the photo that was searched for, with their matching details joined."""
+
+import numpy as np
+from PySide6.QtCore import QEvent, QLineF, QObject, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
+from PySide6.QtWidgets import QBoxLayout, QWidget
+
+from photoclust.gui.look import theme
+from photoclust.gui.search.hit_tiles import outline_of
+from photoclust.gui.viewer.image_view import ImageView
+from photoclust.gui.viewer.page import Viewer
+from photoclust.gui.viewer.pictures import Subject
+from photoclust.gui.widgets.boxes import STRETCH, column, frame, row
+from photoclust.gui.widgets.buttons import tool_button
+from photoclust.gui.widgets.drawing import SMOOTH, draw_outline
+from photoclust.gui.widgets.labels import Label
+from photoclust.gui.wording import printable
+from photoclust.library.results import Hit
+
+MOST_LINES = 40  # more only hide the photos
+LINE = QColor(90, 225, 255, 190)
+
+
+class Comparison(QWidget):
+    """Adds a second view to the viewer, and is itself a clear sheet over both, for the lines."""
+
+    close_requested = Signal()
+
+    def __init__(self, viewer: Viewer) -> None:
+        super().__init__(viewer.stage)
+        self._stage, self._query = viewer.stage, viewer.view
+        self.hit: Hit | None = None
+        self.view = ImageView(viewer.workspace, "Found photo")
+        self.view.overlays.append(self._paint_outline)
+        self.view.hint = "Drag a box here to search on from this photo"
+        self._name = Label(strong=True)
+        close = tool_button("x", "Close this photo", self.close_requested.emit)
+        label = frame(row(self._name, close, spacing=4, margins=(10, 1, 1, 1)), "card")
+        self.view.setLayout(column(row(STRETCH, label), STRETCH, margins=(10, 10, 10, 10)))
+        self._box().addWidget(self.view)
+        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        viewer.watch(self.view)
+        self._stage.installEventFilter(self)
+        for view in self._query, self.view:
+            view.moved.connect(self.update)
+        self.show_hit(None)
+
+    def show_hit(self, hit: Hit | None) -> None:
+        if not (hit and self.hit and hit.photo == self.hit.photo):
+            self.view.show_subject(Subject.of(hit.photo) if hit else None)
+        if not hit and self.view.hasFocus():
+            self._query.setFocus()
+        self.hit = hit
+        self._name.setText(printable(hit.photo.name) if hit else "")
+        self._arrange()
+        self.view.setVisible(bool(hit))
+        self.setVisible(bool(hit))
+        self.raise_()
+        self.update()
+
+    def lines(self) -> list[QLineF]:
+        """Between matching details that are in view on both sides."""
+        views, lines = (self._query, self.view), []
+        maps = [view.to_view() for view in views]
+        for match in self.hit.matches if self.hit else ():
+            ends = [
+                to_view.map(QPointF(*point)) for to_view, point in zip(maps, match, strict=True)
+            ]
+            if all(
+                QRectF(view.rect()).contains(end) for view, end in zip(views, ends, strict=True)
+            ):
+                lines.append(QLineF(ends[0] + self._query.pos(), ends[1] + self.view.pos()))
+        spread = np.linspace(0, len(lines) - 1, min(len(lines), MOST_LINES), dtype=int)
+        return [lines[index] for index in spread]
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize:
+            self._arrange()
+        return False
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        lines = self.lines()
+        with QPainter(self) as painter:
+            painter.setRenderHints(SMOOTH)
+            painter.setPen(QPen(LINE, 1))
+            painter.drawLines(lines)
+            painter.setPen(QPen(theme.SHADE, 1))
+            painter.setBrush(LINE)
+            for line in lines:
+                painter.drawEllipse(line.p1(), 2.5, 2.5)
+                painter.drawEllipse(line.p2(), 2.5, 2.5)
+
+    def _box(self) -> QBoxLayout:
+        layout = self._stage.layout()
+        assert isinstance(layout, QBoxLayout)
+        return layout
+
+    def _arrange(self) -> None:
+        """Side by side, unless one above the other shows the photos much larger."""
+        self.setGeometry(self._stage.rect())
+        width, height = self.width(), self.height()
+
+        def area(across: float, down: float) -> float:
+            shapes = [view.bounds.size() for view in (self._query, self.view)]
+            fits = [
+                shape.scaled(across, down, Qt.AspectRatioMode.KeepAspectRatio) for shape in shapes
+            ]
+            return sum(fit.width() * fit.height() for fit in fits)
+
+        stacked = area(width, height / 2) > 1.4 * area(width / 2, height)
+        direction = QBoxLayout.Direction
+        self._box().setDirection(direction.TopToBottom if stacked else direction.LeftToRight)
+
+    def _paint_outline(self, painter: QPainter) -> None:
+        if self.hit and self.hit.quad:
+            to_view = self.view.to_view()
+            painter.setClipRect(to_view.mapRect(self.view.bounds))
+            draw_outline(painter, to_view.map(outline_of(self.hit.quad)))
+            painter.setClipping(False)
