@@ -1,7 +1,7 @@
 """Which pictures to compare next, and which original each proved copy belongs to."""
 
 from collections.abc import Callable, Collection, Mapping
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from photoclust.matching.findings import Finding, Pair, Verdict, pair_of
 
@@ -10,8 +10,7 @@ EXACT_MISFIT = 0.01  # grey levels: no other picture could account for the copy 
 Verdicts = Mapping[Pair, Verdict]
 
 
-@dataclass(frozen=True, slots=True)
-class Families:
+class Families(NamedTuple):
     originals: dict[int, int]  # each copy's original: proved directly, and itself no copy
     verdicts: dict[Pair, Verdict]  # all that were asked for
 

@@ -94,10 +94,10 @@ def rank_pictures(
                 Change.FRAMED not in lost
             ),
             "It is in colour.": Change.GREYSCALE not in lost,
-            "The others were made from it.": picture not in later,
             "It is the camera's HEIC, not an export.": is_heic_original(facts),
             "It has the most detail.": area(facts),
             "It is the camera's original.": from_camera(facts),
+            "The others were made from it.": picture not in later,
             "It has the richest metadata.": facts.metadata_fields,
             "It has the most copies, as an original would.": candidates[picture].files,
             "It is not a conversion to a lossless format.": not facts.lossless,

@@ -5,11 +5,15 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from photoclust.files.facts import Extra
 from photoclust.library.versions import Version, in_package, versions_of
 from photoclust.store import duplicates
 from photoclust.store.database import Store
 from photoclust.store.duplicates import Copy
 from photoclust.store.records import Photo
+
+# Pixels are compared as opaque 8-bit RGB.
+_UNSEEN = frozenset({Extra.TRANSPARENCY, Extra.BITS, Extra.CMYK})
 
 
 @dataclass(frozen=True, slots=True)
@@ -128,6 +132,8 @@ def _objections(file: _File, keeper: _File) -> Iterator[str]:
         return
     if photo.format == "RAW":
         yield "It is a RAW file, and not the same byte for byte."
+    if photo.picture != kept.picture and (unseen := facts.extras & kept_facts.extras & _UNSEEN):
+        yield f"It holds what the comparison cannot check: {', '.join(sorted(unseen))}."
     lost = sorted(facts.extras_beyond(kept_facts))
     if facts.taken and not (kept_facts.taken or "").startswith(facts.taken):
         lost.append("capture time")

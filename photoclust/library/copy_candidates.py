@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from photoclust.library.tasks import Stage, Task
+from photoclust.library.versions import provable
 from photoclust.matching.findings import Pair, pair_of
 from photoclust.retrieval.thumbnails import Shots, components, nearest
 from photoclust.store import catalog, duplicates
@@ -21,8 +22,6 @@ STANDS_OUT = 0.4
 SIMILAR_BYTES = 1.15  # frames of a series are coded alike; saving again changes the size more
 # A full-size look at a visible change can prove no copy, but tells a retouch from the next frame.
 SMALL_CHANGE = 0.02
-# The proof holds four pictures of this size in memory.
-MOST_PIXELS = 130_000_000
 _SAVE_EVERY = 500
 
 
@@ -34,7 +33,7 @@ class Candidates(NamedTuple):
 def find_candidates(store: Store, task: Task) -> Candidates:
     ids, sizes, tinies = catalog.tinies(store)
     photos = {photo.picture: photo for photo in sorted(catalog.photos(store), key=_fullest_last)}
-    rows = np.flatnonzero([_provable(photos[picture]) for picture in ids.tolist()])
+    rows = np.flatnonzero([provable(photos[picture]) for picture in ids.tolist()])
     if len(rows) < 2:
         return Candidates(set(), set())
     shown = [photos[picture] for picture in ids[rows].tolist()]
@@ -65,11 +64,6 @@ def find_candidates(store: Store, task: Task) -> Candidates:
 
 def _fullest_last(photo: Photo) -> tuple[object, ...]:
     return photo.taken or "", photo.size
-
-
-def _provable(photo: Photo) -> bool:
-    """A RAW file's pixels are only one rendering of it."""
-    return photo.format != "RAW" and not photo.damaged and photo.width * photo.height <= MOST_PIXELS
 
 
 def _same_form(first: Photo, second: Photo) -> bool:

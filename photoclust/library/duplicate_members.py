@@ -7,7 +7,7 @@ from photoclust.grouping.duplicates import join_edits
 from photoclust.grouping.keepers import Candidate, Edit
 from photoclust.library.cleanup_plan import families, likeness, plan_for
 from photoclust.library.versions import Version, versions_of
-from photoclust.matching.findings import Finding, Pair
+from photoclust.matching.findings import Finding, Pair, Question, Verdict
 from photoclust.matching.relations import Change, Relation
 from photoclust.store import duplicates, links
 from photoclust.store.database import Store
@@ -26,11 +26,13 @@ def build_members(store: Store) -> tuple[list[MemberRow], set[Pair]]:
         for (a, b), verdict in near.items()
         if (a, b) not in lookalikes
     ]
-    linked = [
-        Edit(link.a, link.b, link.change, link.inliers)
-        for link in links.edits(store)
-        if link.a not in copies and link.b not in copies and (link.a, link.b) not in near
-    ]
+    linked, checked = [], duplicates.comparisons(store, Question.EDIT)
+    for link in links.edits(store):
+        if link.a not in copies and link.b not in copies and (link.a, link.b) not in near:
+            verdict = checked.get((link.a, link.b), Verdict(Finding.UNCLEAR))
+            linked.append(Edit(link.a, link.b, link.change, link.inliers, verdict.source))
+            if verdict.finding == Finding.LOOKALIKE:
+                lookalikes.add((link.a, link.b))
     pictures = {*copies, *(copy.original for copy in copies.values())}
     pictures.update(duplicates.repeated_pictures(store))
     pictures.update(end for edit in proved + linked for end in (edit.a, edit.b))

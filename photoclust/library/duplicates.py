@@ -3,14 +3,21 @@
 from itertools import groupby
 
 from photoclust.library.results import Group, Member
+from photoclust.library.tasks import Task
 from photoclust.store import catalog, duplicates
 from photoclust.store.database import Store
 
 
-def regroup_duplicates(store: Store) -> None:
-    """Rebuild the groups and the lookalikes from what is stored. No photo is opened."""
-    from photoclust.library.duplicate_members import build_members
+def regroup_duplicates(store: Store, task: Task | None = None) -> None:
+    """Rebuild the groups and the lookalikes from what is stored.
 
+    With a task, new edits are first looked at in full size. Without one, no photo is opened.
+    """
+    from photoclust.library.duplicate_members import build_members
+    from photoclust.library.edit_checks import check_edits
+
+    if task:
+        check_edits(store, task)
     duplicates.save_groups(store, *build_members(store))
 
 

@@ -9,6 +9,8 @@ from photoclust.store import catalog
 from photoclust.store.database import Store
 from photoclust.store.records import Photo
 
+# The proof holds four pictures of this size in memory.
+MOST_PIXELS = 130_000_000
 # Folders that look like single files, and whose application breaks if anything in them goes.
 _PACKAGES = (
     ".photoslibrary",
@@ -38,6 +40,11 @@ def versions_of(store: Store, pictures: Iterable[int]) -> dict[int, list[Version
         picture: sorted((Version(p, facts[p.id], digests[p.id]) for p in files), key=_standing)
         for picture, files in photos.items()
     }
+
+
+def provable(photo: Photo) -> bool:
+    """Its pixels can be compared at full size. A RAW file's are only one rendering of it."""
+    return photo.format != "RAW" and not photo.damaged and photo.width * photo.height <= MOST_PIXELS
 
 
 def in_package(photo: Photo) -> bool:

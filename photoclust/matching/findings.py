@@ -6,6 +6,11 @@ from typing import NamedTuple
 Pair = tuple[int, int]  # two pictures, the lower id first
 
 
+class Question(StrEnum):
+    COPY = "copy"  # of near-identical pictures: is one a copy of the other?
+    EDIT = "edit"  # of a picture and its edit: which came first?
+
+
 class Finding(StrEnum):
     IDENTICAL = "identical"  # the same pixels
     COPY = "copy"  # saving the source again accounts for all of the other

@@ -5,6 +5,7 @@ tolerates there, and the worst block decides.
 """
 
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import cv2
 import numpy as np
@@ -22,20 +23,20 @@ ROUNDING = 0.9  # decoders and colour conversions differ by about this
 FACTORS = 5.0, 2.5
 # The usual error may be this much, plus a share of the block's detail for an unknown filter.
 USUAL_ERROR, USUAL_RESAMPLING = 0.4, 0.12
-TINT = 0.6  # a shift of tone or colour that the whole frame shares
+TINT, RESIZED_TINT = 0.35, 0.5  # a shift of tone or colour that the whole frame shares
 SHIFT = 2.0  # a shift of tone or colour over 3 × 3 blocks
 COLOUR_ROUNDING, COLOUR_FACTOR = 3.0, 3.0
-THRIFTY_SHARE = 0.08  # an encoder that saves bits drops most where the block is busiest
+THRIFTY_SHARE = 0.06  # an encoder that saves bits drops most where the block is busiest
 SOFT = 5.0  # a block with less detail holds no edge
 COARSE_STEP = 3  # finer steps drown in the rounding of pixels
 
 # WebP, AVIF, HEIC and JPEG XL ("codecs") state no steps, so their whole error is judged.
-CODEC_FACTORS = 3.5, 1.8
+CODEC_FACTORS = 4.2, 2.4
 USUAL_CODEC_ERROR, USUAL_CODEC_SHARE = 2.5, 0.5
 FADING, FADING_FACTOR = 0.9, 2.2  # the part of the error that weakens the detail, as a blur does
 CODEC_TINT, CODEC_SHIFT = 1.2, 4.0
 # Of a difference made by noise, half is in each picture; compression mostly takes detail away.
-OWN_NOISE, CODEC_NOISE = 0.36, 0.5
+OWN_NOISE, CODEC_NOISE = 0.45, 0.4
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,22 +73,25 @@ def explain(source: Saved, copy: Saved) -> Fit:
     guess, steps = imitation
     again = resaved(guess, copy.jpeg) if copy.jpeg else guess
     bands = [
-        _measure(*(p[top : top + BAND] for p in (copy.pixels, guess, again)), copy.steps, steps)
-        for top in range(0, len(guess), BAND)
+        _measure(copy.pixels[rows], guess[rows], again[rows], copy.steps, steps)
+        for rows in (slice(top, top + BAND) for top in range(0, len(guess), BAND))
     ]
     maps = {name: np.concatenate([band[name] for band in bands]) for name in bands[0]}
-    codec = copy.codec
+    codec, resized = copy.codec, given.shape != guess.shape
     if thrifty := bool((steps != copy.steps).any()):
         maps["leeway"] += THRIFTY_SHARE * maps["detail"]
-    worst, overall = _judge(maps, codec=codec, resized=given.shape != guess.shape)
-    calm = maps["detail"] <= np.median(maps["detail"])
+    worst, overall = _judge(maps, codec=codec, resized=resized)
+    # Chosen by both pictures alike, or the choice would favour blocks where one is less noisy.
+    calm = maps["both details"] <= np.median(maps["both details"])
+    calm &= maps["difference"] <= np.quantile(maps["difference"][calm], 0.95)  # not what moved
     own, difference = (float(maps[name][calm].mean()) for name in ("own", "difference"))
     if codec and source.area <= copy.area:
         overall = max(overall, own / (OWN_NOISE * difference + CODEC_NOISE))
     return Fit(
         local=float(worst.max()),
         overall=overall,
-        tint=_tint(maps["shift"], maps["mean"]) / (CODEC_TINT if codec else TINT),
+        tint=_tint(maps["shift"], maps["mean"])
+        / (CODEC_TINT if codec else RESIZED_TINT if resized else TINT),
         changed=float((worst > 1).mean()),
         printed=_printed(maps["detail"]),
         misfit=float(maps["error"].mean()),
@@ -136,6 +140,8 @@ def _measure(
     coded = np.maximum(size, np.abs(saved)) > np.maximum(unit / 2, COARSE_STEP / 2)
     coded[..., 0] = False
     coarse = coded & (size > 1.5 * unit) & (steps >= COARSE_STEP)
+    # Means agree too easily to count for a copy, but in a plain frame only they count against it.
+    coded[..., 0] = from_saved[..., 0] >= max(unit[0] / 2, COARSE_STEP)
     off_step = np.minimum(np.abs(difference) / unit, 0.5) ** 2
 
     colours = [blocks.chroma(pixels) for pixels in (target, guess, again)]
@@ -158,6 +164,7 @@ def _measure(
         "error": blocks.strength(excess),
         "fine error": blocks.strength(excess[fine]),
         "detail": detail,
+        "both details": detail**2 + blocks.strength(found[fine]) ** 2,
         "faded": np.einsum("...k,...k", difference[fine], given[fine]) / (64 * (detail + 1)),
         # Pixels cut off at black or white no longer show the coefficients that were stored.
         "leeway": blocks.strength(beyond_steps(saved - given, steps)),
@@ -202,7 +209,7 @@ def _usual(error: np.ndarray, detail: np.ndarray) -> np.ndarray:
     # A page is mostly blank, and its print must still fill several bins.
     blank = int(np.searchsorted(details, BLANK))
     cuts = np.unique([0, *np.linspace(blank, len(order), BINS + 1).astype(int)])
-    bins = [slice(start, end) for start, end in zip(cuts, cuts[1:], strict=False)]
+    bins = [slice(start, end) for start, end in pairwise(cuts)]
     levels = [float(np.median(details[part])) for part in bins]
     usual = [float(np.median(errors[part])) for part in bins]
     beyond = np.maximum(detail / max(levels[-1], 1), 1)

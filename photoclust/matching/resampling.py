@@ -51,7 +51,7 @@ def _with_pillow(way: int, pixels: np.ndarray, size: Size, boxes: list[Box]) -> 
         xs = [x * image.width / size[0] for x in (left, right)]
         ys = [y * image.height / size[1] for y in (top, bottom)]
         parts.append(image.resize((right - left, bottom - top), way, (xs[0], ys[0], xs[1], ys[1])))
-    return np.vstack(parts)
+    return np.vstack([np.asarray(part) for part in parts])
 
 
 def _with_opencv(way: int, pixels: np.ndarray, size: Size, boxes: list[Box]) -> np.ndarray:

@@ -112,7 +112,7 @@ def imitate(source: np.ndarray, copy: Saved) -> tuple[np.ndarray, np.ndarray] | 
         return guess, sample.steps
     if options := sample.earlier_save(tiles, left):
         return through_jpeg(guess, **options), sample.steps
-    if sample.thrifty(tiles):
+    if sample.thrifty(tiles, resized):
         sample.steps = sample.steps * THRIFTY_STEPS
     return sample.adjusted(guess) if resized else guess, sample.steps
 
@@ -139,14 +139,19 @@ class _Sample:
         ways = [{"quality": quality, "subsampling": way} for way in (2, 1, 0)]
         return min(ways, key=lambda way: cv2.norm(through_jpeg(tiles, **way), self._tiles))
 
-    def thrifty(self, tiles: np.ndarray) -> bool:
+    def thrifty(self, tiles: np.ndarray, resized: bool) -> bool:
         """Many coefficients are a little smaller than rounding allows, and few much smaller."""
         if not self.steps.all():
             return False
-        given = np.abs(blocks.spectra(blocks.luma(tiles))) / self.steps
-        lost = (given - np.abs(self._spectra) / self.steps)[..., 1:][given[..., 1:] > 0.5]
+        given, found = (
+            (np.abs(spectra) / self.steps)[..., 1:]
+            for spectra in (blocks.spectra(blocks.luma(tiles)), self._spectra)
+        )
+        lost = (given - found)[np.maximum(given, found) > 0.5]
         smaller, larger = (lost > 0.55).sum(), (lost < -0.55).sum()
-        return smaller > max(0.02 * lost.size, 1.5 * larger, 4 * (lost > 1).sum())
+        return smaller > max(
+            0.02 * lost.size, (1.5 if resized else 5) * larger, 4 * (lost > 1).sum()
+        )
 
     def adjusted(self, guess: np.ndarray) -> np.ndarray:
         """Make up for a filter that is none of the known ones, by least squares."""

@@ -1,20 +1,24 @@
 """Two near-identical pictures at full size: is one a copy, and which came first?"""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 
 from photoclust.matching.findings import Finding, Verdict
+from photoclust.matching.likening import likened
 from photoclust.matching.pixels import Fit, explain
 from photoclust.matching.resaving import Saved
 
 # Shares of coefficients that saving the source again must reproduce. Other encoders round
 # differently, but with unchanged tables there is nothing to round.
 AGREEMENT, AGREEMENT_THRIFTY, AGREEMENT_SAME_TABLES, AGREEMENT_ENLARGED = 0.8, 0.6, 0.97, 0.5
-EXACT = 0.998
-CLEARLY_MORE = 0.1
+EXACT = 0.998  # the very filter and encoder were found
+CLEARLY_MORE = 0.1  # of agreement or independence
 INHERITED = 0.6  # below this independence, a picture carries the other's JPEG steps
+# A source that is this independent of steps this many times its own was not made from them.
+INDEPENDENT, MUCH_COARSER = 0.9, 2
 SPOT = 0.15  # the most of the frame that a retouch covers
+PLAIN_SPOT = 1.5  # in local tolerances: less may be a copy made in an unknown way
 QUIET = 0.1  # grey levels of unexplained noise that count as none
 OWN_NOISE = 0.25, 0.75  # each of two exposures holds about half of their difference
 FLICKER = 2.0  # in tolerated tints: light changes a little from frame to frame
@@ -51,12 +55,23 @@ class _Claim:
         return source.format != copy.format or fit.own < OWN_NOISE[0]
 
     @property
+    def beyond_doubt(self) -> bool:
+        """The copy is reproduced exactly, and can hold much less than the source."""
+        source, copy, fit = self.source, self.copy, self.fit
+        coarser = (
+            copy.steps.sum() > MUCH_COARSER * source.steps.sum() and fit.independence >= INDEPENDENT
+        )
+        return self.proved and fit.agreement >= EXACT and (source.area > copy.area or bool(coarser))
+
+    @property
     def backwards(self) -> bool:
         """The source looks made from the copy: enlarged, or saved more finely."""
         if self.source.area < self.copy.area:
             return False
         if self.source.area > self.copy.area:
             return self.fit.agreement < EXACT and self.reverse.agreement >= AGREEMENT_ENLARGED
+        if self.reverse.overall <= 1 and _agrees_more(self.reverse, self.fit):
+            return not self.copy.codec or self.reverse.agreement >= AGREEMENT_SAME_TABLES
         finer = self.source.steps.sum() < self.copy.steps.sum()
         return finer and self.fit.independence < INHERITED
 
@@ -64,7 +79,8 @@ class _Claim:
     def all_but_a_spot(self) -> bool:
         fit = self.fit
         quiet = self.copy.codec or fit.noise < QUIET
-        return quiet and max(fit.overall, fit.tint) <= 1 < fit.local and fit.changed <= SPOT
+        spot = fit.local > PLAIN_SPOT and fit.changed <= SPOT
+        return quiet and spot and max(fit.overall, fit.tint) <= 1
 
 
 def compare(a: int, first: Saved, b: int, second: Saved) -> Verdict:
@@ -74,13 +90,17 @@ def compare(a: int, first: Saved, b: int, second: Saved) -> Verdict:
         # A lossy encoder does not hit given pixels exactly, so they came out of its file.
         lossy = None if first.lossless == second.lossless else b if first.lossless else a
         return Verdict(Finding.IDENTICAL, lossy)
-    onward, back = explain(first, second), explain(second, first)
-    claims = [_Claim(a, first, second, onward, back), _Claim(b, second, first, back, onward)]
+    if (_capacity(first), a) < (_capacity(second), b):
+        a, first, b, second = b, second, a, first
+    usual = _Claim(a, first, second, explain(first, second), Fit())
+    if usual.beyond_doubt:
+        return _verdict(Finding.COPY, [usual])  # the other way round cannot do better
+    back = explain(second, first)
+    claims = [replace(usual, reverse=back), _Claim(b, second, first, back, usual.fit)]
     if proved := [claim for claim in claims if claim.proved]:
         # A slight edit, finely saved, accounts for its original but must not replace it.
-        if len(proved) == 1 and proved[0].backwards:
-            return Verdict(Finding.UNCLEAR)
-        return _verdict(Finding.COPY, proved)
+        if len(proved) == 2 or not proved[0].backwards:
+            return _verdict(Finding.COPY, proved)
     if same_size and _two_exposures(*claims):
         return Verdict(Finding.LOOKALIKE)
     if spots := [claim for claim in claims if claim.all_but_a_spot]:
@@ -89,6 +109,26 @@ def compare(a: int, first: Saved, b: int, second: Saved) -> Verdict:
             return Verdict(Finding.LOOKALIKE)
         return _verdict(Finding.RETOUCH, spots)
     return Verdict(Finding.UNCLEAR)
+
+
+def examine_edit(a: int, first: Saved, b: int, second: Saved) -> Verdict:
+    """For two pictures of one frame and size, perhaps mirrored, turned, filtered or captioned:
+    which came first, unless they are two exposures. Never proves a copy."""
+    onward, back = (
+        explain(replace(source, pixels=likened(source.pixels, edit.pixels)), edit)
+        for source, edit in ((first, second), (second, first))
+    )
+    claims = _Claim(a, first, second, onward, back), _Claim(b, second, first, back, onward)
+    other_page = all(fit.printed and fit.local > PLAIN_SPOT for fit in (onward, back))
+    if first.pixels.shape == second.pixels.shape and (other_page or _two_exposures(*claims)):
+        return Verdict(Finding.LOOKALIKE)
+    likelier = _likelier(*claims)
+    return Verdict(Finding.UNCLEAR, likelier.origin if likelier else None)
+
+
+def _capacity(saved: Saved) -> tuple[int, bool, float]:
+    """Greater for the file that can hold more, which is usually the original."""
+    return saved.area, not saved.codec, -float(saved.steps.sum())
 
 
 def _verdict(finding: Finding, claims: list[_Claim]) -> Verdict:
@@ -108,11 +148,17 @@ def _likelier(first: _Claim, second: _Claim) -> _Claim | None:
         if other.fit.independence < min(INHERITED, one.fit.independence - CLEARLY_MORE):
             return one
     for one, other in orders:
-        if one.fit.agreement >= EXACT > other.fit.agreement:
-            return one
-        if not other.copy.codec and one.fit.agreement > other.fit.agreement + CLEARLY_MORE:
+        # A codec never agrees, so against one only an exact re-save counts.
+        if _agrees_more(one.fit, other.fit) and (
+            one.fit.agreement >= EXACT or not other.copy.codec
+        ):
             return one
     return None
+
+
+def _agrees_more(one: Fit, other: Fit) -> bool:
+    missed, other_missed = 1 - one.agreement, 1 - other.agreement
+    return other_missed > min(missed + CLEARLY_MORE, 2 * missed + 1 - EXACT)
 
 
 def _two_exposures(first: _Claim, second: _Claim) -> bool:

@@ -26,7 +26,7 @@ class Shots:
     def __getitem__(self, rows: np.ndarray | list[int]) -> Self:
         return type(self)(self.widths[rows], self.heights[rows], self.seconds[rows])
 
-    def compatible(self, a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    def compatible(self, a: int, b: np.ndarray) -> np.ndarray:
         width, height, second = self.widths, self.heights, self.seconds
         longer = np.maximum(np.maximum(width[a], height[a]), np.maximum(width[b], height[b]))
         skew = np.abs(width[a] * height[b] - width[b] * height[a])
@@ -102,7 +102,7 @@ def _within_leaf(looks: np.ndarray, shots: Shots, count: int) -> Iterator[tuple[
         close = squares <= RADIUS**2
         for row in np.flatnonzero(close.any(axis=1)):
             others = np.flatnonzero(close[row])
-            others = others[shots.compatible(top + row, others)]
+            others = others[shots.compatible(top + int(row), others)]
             if len(others) > count:
                 others = others[np.argpartition(squares[row, others], count)[:count]]
             distances = np.sqrt(((points[others] - points[top + row]) ** 2).sum(axis=1))

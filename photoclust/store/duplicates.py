@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from photoclust.matching.findings import Finding, Pair, Verdict
+from photoclust.matching.findings import Finding, Pair, Question, Verdict
 from photoclust.store.database import Store
 
 _PHOTOS = "files WHERE state != 'missing'"
@@ -63,8 +63,8 @@ def glances(store: Store) -> dict[Pair, float]:
     return {(a, b): changed for a, b, changed in store.db.execute("SELECT * FROM glances")}
 
 
-def comparisons(store: Store) -> dict[Pair, Verdict]:
-    return _verdicts(store, "comparisons")
+def comparisons(store: Store, question: Question) -> dict[Pair, Verdict]:
+    return _verdicts(store, f"{question}_verdicts")
 
 
 def members(store: Store) -> list[MemberRow]:
@@ -77,8 +77,10 @@ def add_glances(store: Store, changed: Mapping[Pair, float]) -> None:
     _insert(store, "glances", [(*pair, share) for pair, share in changed.items()])
 
 
-def add_comparisons(store: Store, verdicts: Mapping[Pair, Verdict]) -> None:
-    _insert(store, "comparisons", [(*pair, *verdict) for pair, verdict in verdicts.items()])
+def add_comparisons(store: Store, question: Question, verdicts: Mapping[Pair, Verdict]) -> None:
+    _insert(
+        store, f"{question}_verdicts", [(*pair, *verdict) for pair, verdict in verdicts.items()]
+    )
 
 
 def save_copies(
@@ -88,7 +90,7 @@ def save_copies(
         _replace(store, "copies", [(picture, *copy) for picture, copy in found.items()])
         _replace(store, "near_copies", [(*pair, *verdict) for pair, verdict in near.items()])
         _replace(store, "copies_found", [] if revision is None else [(revision,)])
-        for table in "glances", "comparisons":
+        for table in "glances", "copy_verdicts", "edit_verdicts":
             db.execute(f"DELETE FROM {table} WHERE a NOT IN {_PICTURES} OR b NOT IN {_PICTURES}")
 
 

@@ -13,7 +13,8 @@ _VERDICT = "finding TEXT NOT NULL, source INTEGER, misfit REAL NOT NULL"
 def create_duplicates(db: Database) -> None:
     # What was measured. It depends on two pictures' pixels alone, so it never goes stale.
     db.execute(f"CREATE TABLE glances ({_PAIR}, changed REAL NOT NULL, {_BY_PAIR}")
-    db.execute(f"CREATE TABLE comparisons ({_PAIR}, {_VERDICT}, {_BY_PAIR}")
+    for question in "copy", "edit":
+        db.execute(f"CREATE TABLE {question}_verdicts ({_PAIR}, {_VERDICT}, {_BY_PAIR}")
 
     # What follows from it for the photos that were there at the catalog's `revision`.
     db.execute("CREATE TABLE copies_found (revision INTEGER NOT NULL)")
