@@ -1,0 +1,24 @@
+"""A picture's colours as one short vector."""
+
+import cv2
+import numpy as np
+
+BINS = (3, 14, 14)  # Lab: few for lightness, which changes with the exposure
+DIMENSIONS = BINS[0] * BINS[1] * BINS[2]
+_SAMPLE = (128, 128)
+# Most real colours are nearly grey, so the bins are finest there.
+_SPREAD = (128 + 127.9 * np.tanh((np.arange(256) - 128) / 30)).astype(np.uint8)
+
+
+def palette(rgb: np.ndarray) -> np.ndarray:
+    """(DIMENSIONS,) uint8. Roots of the histogram, so that one large area does not dominate."""
+    lab = cv2.cvtColor(cv2.resize(rgb, _SAMPLE), cv2.COLOR_RGB2Lab)
+    lab[..., 1:] = _SPREAD[lab[..., 1:]]
+    counts = cv2.calcHist([lab], [0, 1, 2], None, list(BINS), [0, 256] * 3).ravel()
+    return np.rint(255 * (counts / counts.max()) ** 0.25).astype(np.uint8)
+
+
+def similarity(palettes: np.ndarray, other: np.ndarray) -> np.ndarray:
+    """Cosine, from 0 to 1, between `other` and each palette along the last axis."""
+    ours, theirs = palettes.astype(np.float64), other.astype(np.float64)
+    return ours @ theirs / np.sqrt(np.square(ours).sum(axis=-1) * (theirs @ theirs))
