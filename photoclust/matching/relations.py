@@ -2,8 +2,12 @@
 
 from dataclasses import dataclass
 from enum import Flag, StrEnum, auto
+from typing import TYPE_CHECKING
 
-import numpy as np
+if TYPE_CHECKING:
+    import numpy as np
+
+CERTAIN = 0.5  # the score from which a pair counts as verified
 
 
 class Relation(StrEnum):
@@ -55,5 +59,5 @@ class Link:
     score: float  # confidence that they show one subject, from 0 to 1
     inliers: int
     # Maps a onto b, both with coordinates divided by the picture's longer side.
-    homography: np.ndarray | None = None
+    homography: "np.ndarray | None" = None
     change: Change = Change.NONE  # for an edit: from a to b

@@ -1,0 +1,72 @@
+"""Watermarks, date stamps and an app's buttons: they match, but they are not the subject.
+
+Such a thing is exactly upright in both pictures and fills little of them, while the rest of the
+frames disagrees.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from photoclust.matching.alignment import Aligned, align
+from photoclust.matching.ransac import Match
+
+Extent = tuple[float, float]
+
+UPRIGHT, EXACTLY_UPRIGHT = np.radians(8), np.radians(1.5)
+BANDS, MAX_BANDS = 25, 8  # horizontal strips of a frame, and how many lines of text may touch
+UNLIKE_PALETTES, DOUBTFUL_PALETTES = 0.7, 0.85
+UNLIKE_LAYOUTS = 0.55  # correlation of the aligned pictures' colours
+SAME_SHARE = 0.05  # of the width or height
+SAME_OFFSET = 0.01  # from an edge or the middle
+AGREES = 0.6  # correlation of a cell's detail
+MAX_AGREEING = 0.75  # share of the cells
+REACH = 0.05  # round an overlay's inliers
+
+
+def is_overlay(
+    match: Match,
+    extents: tuple[Extent, Extent],
+    palettes: float,
+    previews: Callable[[], tuple[np.ndarray, np.ndarray]],
+) -> bool:
+    """`palettes` is the pictures' similarity of colour. Previews are fetched only if needed."""
+    tilt = abs(np.angle(np.exp(1j * (match.b[:, 3] - match.a[:, 3])).sum()))
+    if tilt > UPRIGHT:
+        return False
+    bands = max(len(np.unique((frames[:, 1] * BANDS).astype(int))) for frames in (match.a, match.b))
+    confined = bands <= MAX_BANDS
+    if confined and palettes < UNLIKE_PALETTES:
+        return True
+    stamped = tilt <= EXACTLY_UPRIGHT and _is_in_place(match, *extents)
+    if not stamped and not (confined and palettes < DOUBTFUL_PALETTES):
+        return False
+    aligned = align(*previews(), match.homography, _zoom(match))
+    if stamped and confined:
+        cells = aligned.correlations
+        return not len(cells) or bool(np.mean(cells > AGREES) < MAX_AGREEING)
+    return _layout_similarity(aligned) < UNLIKE_LAYOUTS and palettes < DOUBTFUL_PALETTES
+
+
+def clear_of(match: Match, frames: np.ndarray) -> np.ndarray:
+    """Which frames of the first picture lie away from the match's inliers."""
+    offsets = frames[:, None, :2] - match.a[:, :2]
+    return np.square(offsets).sum(axis=2).min(axis=1) > REACH**2
+
+
+def _is_in_place(match: Match, a: Extent, b: Extent) -> bool:
+    here, there = match.a[:, :2].mean(axis=0), match.b[:, :2].mean(axis=0)
+    anchors = np.array([[0], [0.5], [1]])
+    offsets = np.abs((here - anchors * a) * _zoom(match) - (there - anchors * b)).min(axis=0)
+    return bool(((np.abs(here / a - there / b) < SAME_SHARE) | (offsets < SAME_OFFSET)).all())
+
+
+def _layout_similarity(aligned: Aligned) -> float:
+    if not len(aligned.tones[0]):
+        return 0.0
+    a, b = (tones - tones.mean(axis=0) for tones in aligned.tones)
+    return float(np.vdot(a, b) / (np.linalg.norm(a) * np.linalg.norm(b) + 1e-9))
+
+
+def _zoom(match: Match) -> float:
+    return float(match.b[:, :2].std(axis=0).sum() / match.a[:, :2].std(axis=0).sum())
