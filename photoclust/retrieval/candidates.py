@@ -1,0 +1,68 @@
+"""Which pictures are worth verifying against a picture."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from photoclust.features import colour, sift
+from photoclust.features.description import Description
+from photoclust.retrieval.index import Index
+
+CONTENDERS = 300  # best by features, whose colours are then compared
+COLOUR_POWER = 3
+BY_COLOUR = 8
+COLOUR_BLIND = 4  # for greyscale and filtered edits
+MIRROR_FEATURES = 300
+MIRRORS = 3
+MIRROR_STANDOUT = 2.0
+BACKGROUND_RANK = 15  # the score there is taken for what unrelated pictures get
+
+
+@dataclass(frozen=True, slots=True)
+class Candidate:
+    picture: int
+    standout: float  # its score against that of unrelated pictures
+
+
+@dataclass(frozen=True, slots=True)
+class Shortlist:
+    first: list[Candidate]  # always verified
+    further: list[Candidate]  # verified for as long as that keeps succeeding
+    mirrored: list[int]
+
+
+def shortlist(index: Index, picture: int, description: Description) -> Shortlist:
+    scores = index.scores(description.features.descriptors, picture)
+    rows = index.best(scores, CONTENDERS, picture)
+    tinted = scores[rows] * colour_weights(index, rows, description.palette)
+    standouts = standout(tinted)
+    order = np.argsort(-tinted, kind="stable").tolist()
+    first = dict.fromkeys([*order[:BY_COLOUR], *range(min(COLOUR_BLIND, len(rows)))])
+    candidates = [
+        Candidate(*each) for each in zip(index.pictures[rows].tolist(), standouts, strict=True)
+    ]
+    return Shortlist(
+        [candidates[place] for place in first],
+        [candidates[place] for place in order if place not in first],
+        _mirror_images(index, picture, description),
+    )
+
+
+def colour_weights(index: Index, rows: np.ndarray, palette: np.ndarray) -> np.ndarray:
+    return colour.similarity(index.palettes[rows], palette) ** COLOUR_POWER
+
+
+def standout(scores: np.ndarray) -> list[float]:
+    if not len(scores):
+        return []
+    background = np.sort(scores)[max(len(scores) - BACKGROUND_RANK, 0)]
+    return (scores / max(background, 1e-6)).tolist()
+
+
+def _mirror_images(index: Index, picture: int, description: Description) -> list[int]:
+    flipped = sift.mirrored(description.features[:MIRROR_FEATURES])
+    scores = index.scores(flipped.descriptors, picture)
+    rows = index.best(scores, BACKGROUND_RANK, picture)
+    # In a library too small to have a background, every picture is tried.
+    least = MIRROR_STANDOUT * scores[rows[-1]] if len(rows) == BACKGROUND_RANK else 0
+    return [int(index.pictures[row]) for row in rows[:MIRRORS] if scores[row] >= least]
