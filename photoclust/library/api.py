@@ -1,15 +1,18 @@
 """The one object that the window, the command line and scripts use."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Concatenate, ParamSpec, Self, TypeVar
 
 import platformdirs
 
 from photoclust.files.facts import Facts
+from photoclust.library import cleanup_plan, duplicates, folders, pairs, scan, scenes
 from photoclust.library.results import Box, Group, GroupKind, Pair, ScanReport, SearchResult
 from photoclust.library.tasks import Task
+from photoclust.store import catalog
 from photoclust.store.database import Store
 from photoclust.store.records import Folder, Photo, Skipped
 
@@ -17,12 +20,18 @@ if TYPE_CHECKING:
     import numpy as np
 
     from photoclust.files.decoding import Decoded
+    from photoclust.library.search import Searcher
 
 PathLike = str | os.PathLike[str]
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
 
 
 class Library:
-    """A photo library stored in one folder. Any thread may call any method."""
+    """A photo library stored in one folder. Any thread may call any method.
+
+    What cannot be done raises `PhotoclustError`; work whose task is cancelled raises `Cancelled`.
+    """
 
     def __init__(self, path: PathLike | None = None) -> None:
         self.path = Path(path or platformdirs.user_data_dir("photoclust", False)).absolute()
@@ -38,46 +47,61 @@ class Library:
         self._store.close()
 
     def folders(self) -> list[Folder]:
-        raise NotImplementedError
+        return self._run(catalog.folders)
 
     def add_folder(self, folder: PathLike) -> None:
-        raise NotImplementedError
+        """The next scan reads it."""
+        self._run(folders.add_folder, folder)
 
     def remove_folder(self, folder: PathLike) -> None:
         """Take a folder out of the library and regroup. Its files are not touched."""
-        raise NotImplementedError
+        self._run(folders.remove_folder, folder)
+        self._run(scan.group_copies, Task())
 
     def scan(
         self, folders: Iterable[PathLike] = (), *, quick: bool = False, task: Task | None = None
     ) -> ScanReport:
-        """Add and scan `folders`, or rescan every folder if none is given."""
-        raise NotImplementedError
+        """Add and scan `folders`, or rescan every folder if none is given.
+
+        `quick` stops after the first pass, which finds identical files and copies.
+        """
+        chosen = [folders] if isinstance(folders, str | os.PathLike) else list(folders)
+        return self._run(scan.scan, chosen, quick, task or Task())
 
     def photos(self) -> list[Photo]:
-        raise NotImplementedError
+        return self._run(catalog.photos)
 
     def facts(self, photo: Photo) -> Facts:
-        raise NotImplementedError
+        return self._run(catalog.facts, photo)
 
     def skipped(self) -> list[Skipped]:
-        raise NotImplementedError
+        return self._run(catalog.skipped)
 
     def videos(self) -> int:
-        raise NotImplementedError
+        """How many the folders hold. They are not scanned."""
+        return self._run(catalog.videos)
 
     def preview(self, photo: Photo) -> bytes | None:
         """An upright sRGB JPEG of about 640 px."""
-        raise NotImplementedError
+        return self._run(catalog.preview, photo.picture)
 
     def decode(self, path: PathLike, longest: int | None = None) -> "Decoded":
         """Upright pixels in the file's own colour space, with its profile."""
-        raise NotImplementedError
+        from photoclust.files.decoding import decode
+
+        return decode(path, longest, srgb=False)
 
     def groups(self, kind: GroupKind) -> list[Group]:
-        raise NotImplementedError
+        readers = {"duplicates": duplicates.duplicate_groups, "scenes": scenes.scene_groups}
+        return self._run(readers[kind])
 
     def pairs(self) -> list[Pair]:
-        raise NotImplementedError
+        """Every pair with any evidence, most certain first."""
+        return self._run(pairs.ranked_pairs)
+
+    def plan_cleanup(self) -> cleanup_plan.Plan:
+        """Which files could go without loss. Nothing is moved."""
+        return self._run(cleanup_plan.plan_cleanup)
 
     def search(
         self,
@@ -88,8 +112,24 @@ class Library:
         task: Task | None = None,
     ) -> SearchResult:
         """Find a photo, or what is in `box`. `image` is a file, or full-size RGB pixels."""
-        raise NotImplementedError
+        return self._store.recovering(
+            lambda: self._searcher.search(image, box, top, task or Task())
+        )
 
-    def prepare_search(self, image: "PathLike | None" = None) -> None:
+    def prepare_search(self, image: PathLike | None = None) -> None:
         """Load the index and the photo ahead of time, so that the first search is quick."""
-        raise NotImplementedError
+        self._store.recovering(lambda: self._searcher.prepare(image))
+
+    @cached_property
+    def _searcher(self) -> "Searcher":
+        from photoclust.library.search import Searcher
+
+        return Searcher(self._store)
+
+    def _run(
+        self,
+        work: Callable[Concatenate[Store, Arguments], Result],
+        *values: Arguments.args,
+        **named: Arguments.kwargs,
+    ) -> Result:
+        return self._store.recovering(lambda: work(self._store, *values, **named))

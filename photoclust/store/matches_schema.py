@@ -1,5 +1,39 @@
 """Tables of features, the index, links and scenes."""
 
-from sqlite_utils import Migrations
+from sqlite_utils import Database, Migrations
 
 cache = Migrations("matches")
+
+
+@cache()
+def create_matches(db: Database) -> None:
+    db.table("descriptions").create(
+        {
+            "picture": int,
+            "width": float,
+            "height": float,
+            "palette": bytes,
+            "frames": bytes,
+            "descriptors": bytes,
+        },
+        pk="picture",
+    )
+    db.table("vocabularies").create({"name": str, "pictures": int, "active": int}, pk="name")
+    db.table("segments").create({"id": int, "name": str, "vocabulary": str}, pk="id")
+    db.table("matched").create({"picture": int}, pk="picture")
+    db.execute(
+        """CREATE TABLE links (
+            a INTEGER NOT NULL,
+            b INTEGER NOT NULL CHECK (a < b),
+            relation TEXT NOT NULL,
+            score REAL NOT NULL,
+            inliers INTEGER NOT NULL,
+            change INTEGER NOT NULL,
+            homography BLOB,
+            PRIMARY KEY (a, b)
+        ) WITHOUT ROWID"""
+    )
+    db.table("links").create_index(["b"])
+    db.table("clusterings").create({"graph": bytes, "labels": bytes}, pk="graph")
+    db.table("scene_members").create({"position": int, "scene": int, "picture": int}, pk="position")
+    db.table("milestones").create({"name": str, "revision": int}, pk="name")

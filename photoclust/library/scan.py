@@ -1,0 +1,60 @@
+"""The two passes of a scan. Every stage stores as it goes, so a stopped scan resumes."""
+
+import os
+from collections.abc import Iterable
+
+from photoclust.library.copies import find_copies
+from photoclust.library.duplicates import regroup_duplicates
+from photoclust.library.inventory import update_inventory
+from photoclust.library.locking import sole_writer
+from photoclust.library.results import ScanReport
+from photoclust.library.scenes import regroup_scenes
+from photoclust.library.tasks import Stage, Task
+from photoclust.library.workers import Workers
+from photoclust.store import catalog_updates, links, milestones
+from photoclust.store.database import Store
+
+
+def scan(
+    store: Store, folders: Iterable[str | os.PathLike[str]], quick: bool, task: Task
+) -> ScanReport:
+    with sole_writer(store, task):
+        with Workers() as workers:
+            report = update_inventory(store, folders, task, workers)
+            group_copies(store, task, workers)
+        if not quick and not milestones.is_reached(store, "matched"):
+            _match(store, task)
+            task.begin(Stage.GROUPING)
+            regroup(store)
+            catalog_updates.drop_unused(store)
+            links.drop_unused(store)
+            milestones.reach(store, "matched")
+            task.changed()
+    return report
+
+
+def group_copies(store: Store, task: Task, workers: Workers | None = None) -> None:
+    """Bring the groups up to date with the catalog, as far as that needs no matching."""
+    find_copies(store, task, workers)
+    if not milestones.is_reached(store, "grouped"):
+        regroup(store)
+        milestones.reach(store, "grouped")
+        task.changed()
+
+
+def regroup(store: Store) -> None:
+    regroup_duplicates(store)
+    regroup_scenes(store)
+
+
+def _match(store: Store, task: Task) -> None:
+    # Imported late: these take longer to load than a rescan takes to run.
+    from photoclust.library.indexing import index_parts, open_index, update_index
+    from photoclust.library.linking import link_pictures
+    from photoclust.library.subjects import representatives
+    from photoclust.library.threads import on_all_cores
+
+    if pictures := representatives(store):
+        with on_all_cores(task) as threads:
+            update_index(store, pictures, threads)
+            link_pictures(store, open_index(store, index_parts(store), pictures), pictures, threads)

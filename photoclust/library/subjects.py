@@ -1,0 +1,35 @@
+"""Stored pictures, in the form that matching takes them."""
+
+from functools import partial
+
+import numpy as np
+
+from photoclust.errors import Unreadable
+from photoclust.features.description import Description, describe
+from photoclust.files.decoding import decode_preview
+from photoclust.matching.verification import Subject
+from photoclust.store import catalog, descriptions, duplicates
+from photoclust.store.database import DamagedCache, Store
+
+
+def representatives(store: Store) -> list[int]:
+    """The sorted pictures that are described and matched. Each stands for its copies too."""
+    copies = duplicates.originals(store)
+    return [picture for picture in catalog.pictures(store) if picture not in copies]
+
+
+def subject(store: Store, picture: int) -> Subject:
+    return Subject(description(store, picture), partial(preview, store, picture))
+
+
+def description(store: Store, picture: int) -> Description:
+    return descriptions.load(store, picture) or describe(preview(store, picture))
+
+
+def preview(store: Store, picture: int) -> np.ndarray:
+    """A picture that has just left the library is blank, and so matches nothing."""
+    jpeg = catalog.preview(store, picture)
+    try:
+        return decode_preview(jpeg) if jpeg else np.zeros((1, 1, 3), np.uint8)
+    except Unreadable as error:
+        raise DamagedCache(f"A preview in {store.cache} is damaged") from error

@@ -1,0 +1,133 @@
+"""The vocabulary and the inverted file's segments: folders of arrays, named by database rows.
+
+A folder is complete and on disk before its row is written, so a kill leaves only unnamed
+folders, which `sweep` removes. Arrays are mapped, not read.
+"""
+
+import dataclasses
+import os
+import shutil
+import uuid
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
+
+from photoclust.retrieval.segments import Segment, merge_segments
+from photoclust.store.database import DamagedCache, Store
+from photoclust.vocabulary.tree import Tree
+
+Arrays = TypeVar("Arrays", Segment, Tree)
+
+
+class VocabularyRow(NamedTuple):
+    name: str
+    pictures: int  # the size of the library that it was learnt for
+    active: bool  # searches use it; the other one, if any, is still being filled
+
+
+def vocabularies(store: Store) -> list[VocabularyRow]:
+    """The active one first."""
+    rows = store.db.execute("SELECT * FROM vocabularies ORDER BY active DESC")
+    return [VocabularyRow(name, pictures, bool(active)) for name, pictures, active in rows]
+
+
+def segment_names(store: Store, vocabulary: str) -> list[str]:
+    """Oldest first."""
+    query = "SELECT name FROM segments WHERE vocabulary = ? ORDER BY id"
+    return [name for (name,) in store.db.execute(query, [vocabulary])]
+
+
+def load(store: Store, kind: type[Arrays], name: str) -> Arrays:
+    try:
+        paths = [_folder(store) / name / f"{field.name}.npy" for field in dataclasses.fields(kind)]
+        return kind(*(np.asarray(np.load(path, mmap_mode="r")) for path in paths))
+    except (FileNotFoundError, ValueError, EOFError) as error:
+        raise DamagedCache(f"The search index in {_folder(store)} is damaged") from error
+
+
+def add_vocabulary(store: Store, vocabulary: Tree, pictures: int) -> VocabularyRow:
+    """It replaces any other that was still being filled."""
+    row = VocabularyRow(_write(_new_folder(store), vocabulary), pictures, False)
+    with store.writing() as db:
+        db.execute("DELETE FROM vocabularies WHERE NOT active")
+        db.execute("INSERT INTO vocabularies VALUES (?, ?, ?)", row)
+    return row
+
+
+def activate(store: Store, vocabulary: str) -> None:
+    """Drop the vocabulary before it. Every picture is then due to be matched again."""
+    with store.writing() as db:
+        db.execute("DELETE FROM vocabularies WHERE name != ?", [vocabulary])
+        db.execute("DELETE FROM segments WHERE vocabulary != ?", [vocabulary])
+        db.execute("UPDATE vocabularies SET active = 1")
+        db.execute("DELETE FROM matched")
+
+
+def add_segment(store: Store, vocabulary: str, segment: Segment) -> None:
+    _name_segment(store, vocabulary, _write(_new_folder(store), segment), [])
+
+
+def merge(store: Store, vocabulary: str, names: Sequence[str], live: np.ndarray) -> None:
+    """Replace segments by one that holds only their `live` pictures, in bounded memory."""
+    parts = [load(store, Segment, name) for name in names]
+    kept = [np.isin(part.pictures, live) for part in parts]
+    count = sum(int(part.sizes[mask].sum()) for part, mask in zip(parts, kept, strict=True))
+    folder = _new_folder(store)
+    owners = _mapped(folder / "owners.npy", np.uint16, (count,))
+    signatures = _mapped(folder / "signatures.npy", np.uint64, (count, 2))
+    merged = merge_segments(parts, kept, np.asarray(owners), np.asarray(signatures))
+    owners.flush()
+    signatures.flush()
+    _name_segment(store, vocabulary, _write(folder, merged), names)
+
+
+def sweep(store: Store) -> None:
+    """Only for the holder of the write lock. Windows keeps mapped files until a later sweep."""
+    rows = store.db.execute("SELECT name FROM vocabularies UNION SELECT name FROM segments")
+    named = {name for (name,) in rows}
+    for folder in _folder(store).glob("*"):
+        if folder.name not in named:
+            shutil.rmtree(folder, ignore_errors=True)
+
+
+def _name_segment(store: Store, vocabulary: str, name: str, replaced: Sequence[str]) -> None:
+    with store.writing() as db:
+        db.conn.executemany("DELETE FROM segments WHERE name = ?", zip(replaced))
+        db.execute("INSERT INTO segments (name, vocabulary) VALUES (?, ?)", [name, vocabulary])
+
+
+def _folder(store: Store) -> Path:
+    return store.cache / "index"
+
+
+def _new_folder(store: Store) -> Path:
+    folder = _folder(store) / uuid.uuid4().hex
+    folder.mkdir(parents=True)
+    return folder
+
+
+def _write(folder: Path, arrays: Segment | Tree) -> str:
+    """Write the arrays that the folder does not hold yet, and return its name."""
+    for field in dataclasses.fields(arrays):
+        if not (path := folder / f"{field.name}.npy").exists():
+            with path.open("wb") as file:
+                np.save(_Plain(file), getattr(arrays, field.name))
+                file.flush()
+                os.fsync(file.fileno())
+    return folder.name
+
+
+class _Plain:
+    """Hides a real file from NumPy, whose direct writes do not say that the disk is full."""
+
+    def __init__(self, file: Any) -> None:
+        self.write = file.write
+
+
+def _mapped(path: Path, dtype: type, shape: tuple[int, ...]) -> np.memmap:
+    # Written out first: a full disk under a mapped file with holes ends the process.
+    with path.open("wb") as file:
+        np.save(_Plain(file), np.broadcast_to(np.zeros(1, dtype), shape))
+    return np.load(path, mmap_mode="r+")

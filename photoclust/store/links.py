@@ -1,0 +1,65 @@
+"""What matching found between pictures, and which pictures it has been through."""
+
+from collections.abc import Iterable, Sequence
+
+from photoclust.matching.relations import Change, Link, Relation
+from photoclust.store.database import Store
+
+_PICTURES = "(SELECT picture FROM files WHERE state != 'missing')"
+_PRESENT = f"+a IN {_PICTURES} AND +b IN {_PICTURES}"
+
+
+def edits(store: Store) -> list[Link]:
+    return _links(store, f"relation = 'edit' AND {_PRESENT}")
+
+
+def links_of(store: Store, picture: int) -> list[Link]:
+    return _links(store, "a = ? OR b = ?", [picture, picture])
+
+
+def scores(store: Store, least: float = 0) -> list[tuple[int, int, float, int]]:
+    """(a, b, score, inliers) of every link: much quicker to load than the links."""
+    query = f"SELECT a, b, score, inliers FROM links WHERE score >= ? AND {_PRESENT}"
+    return store.db.execute(query, [least]).fetchall()
+
+
+def matched(store: Store) -> set[int]:
+    return {picture for (picture,) in store.db.execute("SELECT picture FROM matched")}
+
+
+def save(store: Store, pictures: Iterable[int], links: Iterable[Link]) -> None:
+    """Mark `pictures` as matched. Of two findings on a pair the better stays, in any order."""
+    rows = [
+        (
+            *(link.a, link.b, link.relation.value, link.score, link.inliers, link.change.value),
+            None if link.homography is None else link.homography.astype("<f8").tobytes(),
+        )
+        for link in links
+    ]
+    with store.writing() as db:
+        db.conn.executemany("INSERT OR IGNORE INTO matched VALUES (?)", zip(pictures))
+        db.conn.executemany(
+            """INSERT INTO links VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7) ON CONFLICT DO UPDATE
+            SET relation = ?3, score = ?4, inliers = ?5, change = ?6, homography = ?7
+            WHERE (?3 = 'edit', ?4, ?5) > (relation = 'edit', score, inliers)""",
+            rows,
+        )
+
+
+def drop_unused(store: Store) -> None:
+    """Forget the links and features of pictures that no file has any more."""
+    with store.writing() as db:
+        db.execute(f"DELETE FROM links WHERE NOT ({_PRESENT})")
+        for table in "matched", "descriptions":
+            db.execute(f"DELETE FROM {table} WHERE picture NOT IN {_PICTURES}")
+
+
+def _links(store: Store, condition: str, values: Sequence[object] = ()) -> list[Link]:
+    found = []
+    for row in store.db.execute(f"SELECT * FROM links WHERE {condition} ORDER BY a, b", values):
+        import numpy as np
+
+        a, b, relation, score, inliers, change, matrix = row
+        homography = np.frombuffer(matrix, "<f8").reshape(3, 3) if matrix else None
+        found.append(Link(a, b, Relation(relation), score, inliers, homography, Change(change)))
+    return found
