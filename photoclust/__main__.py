@@ -1,0 +1,22 @@
+"""The `photoclust` command: the window by default, or one of the subcommands."""
+
+import os
+from pathlib import Path
+
+
+def main() -> None:
+    # Work is spread over the cores by the library, and starting a BLAS pool only costs time.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    from photoclust.cli.main import photoclust
+
+    photoclust(obj=_open_window, prog_name="photoclust")
+
+
+def _open_window(folders: list[str], library: Path | None) -> int:
+    from photoclust.gui.app import run
+
+    return run(folders, library)
+
+
+if __name__ == "__main__":
+    main()

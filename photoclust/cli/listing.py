@@ -1,0 +1,72 @@
+"""`groups` and `pairs`."""
+
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from photoclust.cli.options import with_library
+from photoclust.cli.output import counted, file_size, print_json, print_table, printable
+
+if TYPE_CHECKING:
+    from photoclust.library.api import Library
+    from photoclust.library.results import GroupKind, Member
+
+
+@click.command()
+@click.option(
+    "--kind", type=click.Choice(["duplicates", "scenes"]), default="duplicates", show_default=True
+)
+@with_library
+def groups(library: "Library", kind: "GroupKind", as_json: bool) -> None:
+    """List the groups, each with its best photo first."""
+    found = library.groups(kind)
+    if as_json:
+        print_json([{"photos": [_described(m) for m in group.members]} for group in found])
+        return
+    if not found:
+        click.echo(f"No {kind}.")
+        return
+    rows: list[list[object]] = []
+    for number, group in enumerate(found, 1):
+        for member in group.members:
+            photo = member.photo
+            size = f"{photo.width} × {photo.height}"
+            rows.append([number, member.label, size, file_size(photo.size), photo.path])
+        rows.append([])
+    print_table(["Group", "Is" if kind == "duplicates" else "", "Pixels", "Size", "Path"], rows)
+    gain = sum(group.gain for group in found)
+    click.echo(counted(len(found), "group") + (f", {file_size(gain)} to gain." if gain else "."))
+
+
+@click.command()
+@with_library
+def pairs(library: "Library", as_json: bool) -> None:
+    """List related pairs of photos, most certain first."""
+    found = library.pairs()
+    if as_json:
+        print_json(
+            [
+                {"a": p.a.path, "b": p.b.path, "score": p.score, "relation": p.relation}
+                for p in found
+            ]
+        )
+        return
+    for pair in found:
+        click.echo(f"{printable(pair.a.path)}\t{printable(pair.b.path)}\t{pair.score:.4f}")
+
+
+def _described(member: "Member") -> dict[str, Any]:
+    photo = member.photo
+    return {
+        "path": photo.path,
+        "relation": member.relation,
+        "label": member.label,
+        "reason": member.reason,
+        "width": photo.width,
+        "height": photo.height,
+        "size": photo.size,
+        "taken": photo.taken,
+    }
+
+
+COMMANDS = [groups, pairs]

@@ -1,0 +1,58 @@
+"""The commands, and the one place where errors become messages."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from photoclust import __version__
+from photoclust.cli import cleaning, listing, scanning, searching
+from photoclust.cli.options import library_option
+from photoclust.cli.output import printable
+from photoclust.errors import PhotoclustError
+
+
+class _Commands(click.Group):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """Anything but a command's name is for the window."""
+        first = args[0] if args else "--"
+        if first not in (*self.commands, *ctx.help_option_names, "--version"):
+            if not first.startswith("-") and not Path(first).exists():
+                ctx.fail(f"{first!r} is neither a command nor a folder.")
+            args = ["window", *args]
+        return super().parse_args(ctx, args)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            raise  # click ends quietly
+        except (PhotoclustError, OSError) as error:
+            raise click.ClickException(printable(str(error))) from error
+
+
+@click.group(
+    cls=_Commands,
+    subcommand_metavar="[FOLDER... | COMMAND [ARGS]...]",
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+@click.version_option(__version__, message="%(prog)s %(version)s")
+def photoclust() -> None:
+    """Find duplicate photos, scenes and objects, offline.
+
+    Without a command, opens the window and scans the folders.
+    """
+
+
+@photoclust.command(hidden=True)
+@click.argument("folders", nargs=-1, type=click.Path(exists=True, file_okay=False))
+@library_option
+@click.pass_context
+def window(ctx: click.Context, folders: tuple[str, ...], library_path: Path | None) -> None:
+    """Open the window and scan FOLDERS."""
+    ctx.exit(ctx.obj(list(folders), library_path))
+
+
+for module in scanning, listing, searching, cleaning:
+    for command in module.COMMANDS:
+        photoclust.add_command(command)

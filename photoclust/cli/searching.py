@@ -1,0 +1,109 @@
+"""`search`."""
+
+import json
+import math
+from typing import TYPE_CHECKING, Any, BinaryIO
+
+import click
+
+from photoclust.cli.options import with_library
+from photoclust.cli.output import print_json, print_table, printable
+from photoclust.errors import PhotoclustError
+
+if TYPE_CHECKING:
+    from photoclust.library.api import Library
+    from photoclust.library.results import Box, Hit, SearchResult
+
+
+def _box_option(ctx: click.Context, option: click.Parameter, text: str | None) -> "Box | None":
+    try:
+        return None if text is None else _as_box(text.split(","))
+    except ValueError:
+        raise click.BadParameter("give four numbers, as in 120,80,640,400") from None
+
+
+@click.command()
+@click.argument("image", required=False, type=click.Path(readable=False))
+@click.option(
+    "--box",
+    metavar="X0,Y0,X1,Y1",
+    callback=_box_option,
+    help="Find only this part, in pixels of the upright full-size photo.",
+)
+@click.option(
+    "--batch",
+    type=click.File("rb"),
+    help='A file with one {"image": ..., "box": [...] or null} a line.',
+)
+@click.option("--top", type=click.IntRange(1), default=20, show_default=True, help="Hits at most.")
+@with_library
+def search(
+    library: "Library",
+    image: str | None,
+    box: "Box | None",
+    batch: BinaryIO | None,
+    top: int,
+    as_json: bool,
+) -> None:
+    """Find the photos that show what IMAGE shows.
+
+    IMAGE need not be in the library.
+    """
+    if batch and (image or box):
+        raise click.UsageError("--batch takes its images and boxes from the file.")
+    if not batch and not image:
+        raise click.UsageError("Name an IMAGE, or a file of queries with --batch.")
+    for path, region in _read_batch(batch) if batch else [(str(image), box)]:
+        result = library.search(path, region, top=top)
+        _explain(path, result)
+        if as_json:
+            print_json([_described(hit) for hit in result.hits])
+            continue
+        if batch:
+            click.secho(f"\n{printable(path)}", bold=True)
+        if result.hits:
+            print_table(["Score", "Match", "Path"], map(_row, result.hits))
+        else:
+            click.echo("Nothing found.")
+
+
+def _read_batch(file: BinaryIO) -> list[tuple[str, "Box | None"]]:
+    """All of it, so that a mistake on a late line shows before any search has run."""
+    queries = []
+    for number, line in enumerate(file, 1):
+        if line.strip():
+            try:
+                query = json.loads(line)
+                image, box = query["image"], query.get("box")
+                if not isinstance(image, str) or not isinstance(box, list | None):
+                    raise TypeError
+                queries.append((image, None if box is None else _as_box(box)))
+            except (ValueError, KeyError, TypeError):
+                expected = '{"image": "photo.jpg", "box": [x0, y0, x1, y1] or null}'
+                raise PhotoclustError(f"Line {number} of {file.name} is not {expected}") from None
+    return queries
+
+
+def _as_box(values: list[Any]) -> "Box":
+    x0, y0, x1, y1 = map(float, values)
+    if not math.isfinite(x0 + y0 + x1 + y1):
+        raise ValueError
+    return x0, y0, x1, y1
+
+
+def _explain(path: str, result: "SearchResult") -> None:
+    if result.too_plain:
+        click.echo(f"{printable(path)}: too little detail to search for.", err=True)
+    if result.indexed < result.total:
+        click.echo(f"Only {result.indexed:,} of {result.total:,} photos are indexed.", err=True)
+
+
+def _described(hit: "Hit") -> dict[str, Any]:
+    return {"path": hit.photo.path, "score": hit.score, "verified": hit.verified, "quad": hit.quad}
+
+
+def _row(hit: "Hit") -> list[str]:
+    return [f"{hit.score:.3f}", "verified" if hit.verified else "possible", hit.photo.path]
+
+
+COMMANDS = [search]
