@@ -10,7 +10,6 @@ from photoclust import __version__
 from photoclust.gui import wording
 from photoclust.gui.commands import PhotoCommand
 from photoclust.gui.desktop import copy_files, show_in_folder
-from photoclust.gui.look.icons import app_icon
 from photoclust.gui.shortcuts import show_shortcuts
 from photoclust.gui.widgets.dialogs import message
 from photoclust.gui.workspace import Workspace
@@ -118,14 +117,12 @@ def _help(workspace: Workspace) -> None:
     commands, window = workspace.commands, workspace.window
 
     def about() -> None:
-        box = message(
+        message(
             window,
             f"photoclust {__version__}",
             "Finds duplicate photos, scenes and objects, without going online. "
             f"This library is stored in {workspace.library.path}.",
-        )
-        box.setIconPixmap(app_icon().pixmap(64))
-        box.open()
+        ).open()
 
     commands.add("Help", "&Keyboard Shortcuts", lambda: show_shortcuts(workspace), "F1", "?")
     commands.add("Help", "&About photoclust", about).setMenuRole(QAction.MenuRole.AboutRole)

@@ -20,7 +20,7 @@ class ScanPanel(QFrame):
         super().__init__()
         self._scanner, self._progress = scanner, STARTING
         self.setObjectName("card")
-        self.stage = Label(strong=True)
+        self.stage = Label(strong=True, wrap=True)
         self.detail = Label(scale=0.9, muted=True, wrap=True)
         self._bar = QProgressBar(textVisible=False)
         self._bar.setAccessibleName("Scan progress")

@@ -115,5 +115,7 @@ class Scanner(QObject):
     def _scan_failed(self, error: BaseException) -> None:
         if not isinstance(error, Cancelled):
             known = isinstance(error, PhotoclustError)
-            self._enter(ScanState.STOPPED, str(error) if known else "Something went wrong.")
+            self._enter(
+                ScanState.STOPPED, str(error) if known else "An unexpected error stopped it."
+            )
         self._carry_on()

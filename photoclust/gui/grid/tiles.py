@@ -11,12 +11,13 @@ from photoclust.gui.grid.layout import Metrics
 from photoclust.gui.grid.thumbnails import Thumbnails
 from photoclust.gui.look import theme
 from photoclust.gui.widgets.drawing import RIGHT, draw_pill, draw_text, fill_rounded, stroke_rounded
+from photoclust.gui.workspace import Workspace
 from photoclust.library.results import Box
 from photoclust.store.records import Photo
 
 RADIUS = 4
 OFFLINE_OPACITY = 0.45
-MIDDLE = Qt.TextElideMode.ElideMiddle
+START, MIDDLE = Qt.TextElideMode.ElideLeft, Qt.TextElideMode.ElideMiddle
 BADGES = {"keeper": (theme.GOOD, theme.GOOD_WASH), "edit": (theme.WARNING, theme.WARNING_WASH)}
 
 
@@ -36,6 +37,14 @@ class Tiles:
         width = draw_text(painter, line, heading.title, self.title_font, theme.TEXT, elide=MIDDLE)
         line.adjust(width + 10, 1, 0, 1)
         draw_text(painter, line, heading.note, self.small_font, theme.MUTED)
+
+    def paint_reminder(self, painter: QPainter, rect: QRectF, top: int, heading: Heading) -> None:
+        """Name the section at the `top` of the view, if its heading has scrolled out of sight."""
+        header = self.metrics.header
+        if not self.metrics.padding and rect.top() + header < top < rect.bottom() - header:
+            corner, room = QPointF(rect.left() + 8, top + 8), rect.width() - 16
+            font = theme.font(strong=True)
+            draw_pill(painter, corner, room, heading.title, font, theme.WHITE, theme.SCRIM)
 
     def paint_tile(self, painter: QPainter, rect: QRectF, contents: Contents, index: int) -> QRectF:
         """Returns the picture's frame, which the selection is drawn around."""
@@ -93,10 +102,11 @@ class Tiles:
 class CardTiles(Tiles):
     """Each section on a card, with its photos uncropped, since a crop may be the difference."""
 
-    def __init__(self, thumbnails: Thumbnails, *, captions: bool) -> None:
-        super().__init__(thumbnails)
+    def __init__(self, workspace: Workspace, *, captions: bool) -> None:
+        super().__init__(workspace.thumbnails)
+        self._short_path = workspace.catalog.short_path
         self.title_font = theme.font(strong=True)
-        caption = 3 * self.line + 14 if captions else 0
+        caption = 4 * self.line + 14 if captions else 0
         self.metrics = Metrics(gap=12, header=42, caption=caption, shape=0.78, padding=12)
 
     def paint_section(self, painter: QPainter, rect: QRectF, heading: Heading) -> None:
@@ -121,6 +131,10 @@ class CardTiles(Tiles):
             draw_text(painter, line, name, self.small_font, theme.TEXT, elide=MIDDLE)
             line.translate(0, self.line)
             draw_text(painter, line, measures(photo), self.small_font, theme.MUTED)
+            # Copies often differ in nothing but where they are.
+            folder = wording.printable(self._short_path(os.path.dirname(photo.path)))
+            line.translate(0, self.line)
+            draw_text(painter, line, folder, self.small_font, theme.MUTED, elide=START)
         self.paint_picture(painter, frame, frame, photo)
         return frame
 

@@ -105,6 +105,9 @@ class PhotoGrid(QAbstractScrollArea):
             for index, rect in self.places.tiles_between(top, bottom):
                 frame = self.tiles.paint_tile(painter, rect, self.contents, index)
                 self.tiles.paint_mark(painter, frame, self.picks.selected[index], index == current)
+            for section in self.places.sections_between(top, top):
+                rect = self.places.section_rect(section)
+                self.tiles.paint_reminder(painter, rect, top, self.contents.heading(section))
 
     def scrollContentsBy(self, dx: int, dy: int) -> None:
         self._workspace.thumbnails.forget_requests()

@@ -54,6 +54,7 @@ class GridPage(Page):
         self.chips = [self.folder_chip, self.date_chip, *self.extra_chips()]
         self.order_chip = Chip("Sort", lambda: [(o, o) for o in self.orders], highlight=False)
         self.slider = QSlider(Qt.Orientation.Horizontal)
+        self.tools = row()  # beside the title, for a subclass's buttons
         self._build()
         self._restore()
         self._connect()
@@ -119,7 +120,7 @@ class GridPage(Page):
         filters = row(self.name_field, *self.chips, STRETCH, self.order_chip)
         filters.setStretchFactor(self.name_field, 100)
         info = action_button("info", self.workspace.commands.named["info"])
-        tools = Glyph(12, "image"), self.slider, Glyph(18, "image"), 10, info
+        tools = self.tools, 10, Glyph(12, "image"), self.slider, Glyph(18, "image"), 10, info
         self.setLayout(column(self.header(*tools, below=filters), self.body))
         self.setFocusProxy(self.body)
 

@@ -16,7 +16,10 @@ from photoclust.gui.widgets.notices import Notice
 from photoclust.gui.workspace import Workspace
 from photoclust.library.results import Group
 
-GROUP_SIZES = [("Any size", 0), *((f"{size} or more", size) for size in (3, 5, 10, 25))]
+GROUP_SIZES = [
+    ("Any group size", 0),
+    *((f"{size} photos or more", size) for size in (3, 5, 10, 25)),
+]
 
 
 class GroupsPage(GridPage):
@@ -24,7 +27,7 @@ class GroupsPage(GridPage):
     noun = "group"
 
     def __init__(self, workspace: Workspace, feed: Feed[Groups], *, captions: bool) -> None:
-        super().__init__(workspace, feed, CardTiles(workspace.thumbnails, captions=captions))
+        super().__init__(workspace, feed, CardTiles(workspace, captions=captions))
         feed.changed.connect(lambda: self.summarise(len(feed.value.items), _gain(feed.value.gain)))
 
     def extra_chips(self) -> list[Chip]:
@@ -43,6 +46,8 @@ class GroupsPage(GridPage):
         return Heading(wording.count(len(group.members), "photo"), span)
 
     def describe(self, contents: Contents) -> str:
+        if not self.count:
+            return "None so far"
         total = wording.count(self.count, self.noun)
         if self.filtered:
             return f"{len(contents.starts) - 1:,} of {total}"

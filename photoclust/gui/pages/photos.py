@@ -12,6 +12,7 @@ from photoclust.gui.grid.contents import Contents
 from photoclust.gui.grid.tiles import Tiles
 from photoclust.gui.pages.arranging import Order, arrange_photos
 from photoclust.gui.pages.grid_page import GridPage
+from photoclust.gui.widgets.buttons import push_button
 from photoclust.gui.widgets.dialogs import confirm
 from photoclust.gui.widgets.notices import Notice
 from photoclust.gui.workspace import Workspace
@@ -50,6 +51,7 @@ class FolderPage(PhotosPage):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.folder_chip.hide()
+        self.tools.addWidget(push_button("Remove from Library…", self._ask_to_remove))
         self.handlers["reveal folder"] = lambda: show_in_folder(workspace.jobs, self.folder)
         self.handlers["remove folder"] = self._ask_to_remove
 

@@ -68,7 +68,7 @@ class SkippedPage(Page):
         table.horizontalHeader().setHighlightSections(False)
         table.activated.connect(self._show_in_folder)
         self._button = push_button("Show in Folder", self._show_in_folder)
-        inset = frame(column(table, margins=(14, 4, 0, 0)))
+        inset = frame(column(table, margins=(14, 4, 14, 0)))
         inset.setFocusProxy(table)
         self.body = NoticeStack(inset)
         self.setLayout(column(self.header(self._button), self.body))

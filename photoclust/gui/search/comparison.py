@@ -50,6 +50,8 @@ class Comparison(QWidget):
             self.view.show_subject(Subject.of(hit.photo) if hit else None)
         if not hit and self.view.hasFocus():
             self._query.setFocus()
+        if hit and not self.hit:
+            self._query.fit()  # or the box might lie outside the half that is left to it
         self.hit = hit
         self._name.setText(printable(hit.photo.name) if hit else "")
         self._arrange()

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, QSizeF, Qt, Signal
 from PySide6.QtGui import (
+    QFocusEvent,
     QInputDevice,
     QKeyEvent,
     QMouseEvent,
@@ -44,6 +45,7 @@ class ImageView(QWidget):
     """
 
     moved = Signal()
+    focused = Signal()
 
     def __init__(self, workspace: Workspace, name: str) -> None:
         super().__init__()
@@ -68,7 +70,8 @@ class ImageView(QWidget):
         )
         self.setAccessibleDescription(wording.printable(subject.name) if subject else "")
         self.fit()
-        self._loader.load(subject, upcoming)
+        screen = self.screen().size() * self.devicePixelRatio()
+        self._loader.load(subject, upcoming, max(screen.width(), screen.height()))
 
     @property
     def loading(self) -> bool:
@@ -137,6 +140,9 @@ class ImageView(QWidget):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._keep_view()
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        self.focused.emit()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         touchpad = event.device().type() == QInputDevice.DeviceType.TouchPad

@@ -69,13 +69,14 @@ class Viewer(Page):
         self._close.setAccessibleName(f"Back to {title}")
 
     def watch(self, view: ImageView) -> None:
-        """Give a view's photo the photo menu."""
+        """Let the photo menu and the inspector follow a view while it has the focus."""
 
         def show_menu(point: QPoint) -> None:
             if view.subject and view.subject.photo:
                 self._publish(view.subject)
                 self.workspace.commands.show_photo_menu(view.mapToGlobal(point))
 
+        view.focused.connect(lambda: self._publish(view.subject))
         view.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         view.customContextMenuRequested.connect(show_menu)
 

@@ -19,7 +19,7 @@ from photoclust.library.api import Library
 from photoclust.library.tasks import Task
 from photoclust.store.records import Photo
 
-SCREEN_SIDE = 2560  # enough for a fitted photo on most screens; more is decoded on demand
+FIRST_SIDE = 2560  # or the screen's longer side, if that is more; the rest is decoded on demand
 MOST_PIXELS = 64_000_000  # 340 MB with its reductions
 LONGEST_SIDE = 32_000  # Qt paints no image much wider
 SMALLEST_LEVEL = 512
@@ -93,8 +93,9 @@ class PictureLoader(QObject):
     def busy(self) -> bool:
         return self._previewing.busy or self._decoding.busy
 
-    def load(self, subject: Subject | None, upcoming: Photo | None = None) -> None:
+    def load(self, subject: Subject | None, upcoming: Photo | None, screen_side: int) -> None:
         """`upcoming` is decoded afterwards, in case it is asked for next."""
+        self._side = max(FIRST_SIDE, screen_side)
         self._subject, self._upcoming, self._finer = subject, upcoming, None
         self._previewing.cancel()
         self._decoding.cancel()
@@ -108,7 +109,7 @@ class PictureLoader(QObject):
             return
         if photo:
             self._previewing.start(partial(self._preview, photo), self.improved.emit)
-        work = partial(decode, self._library, subject, SCREEN_SIDE)
+        work = partial(decode, self._library, subject, self._side)
         self._decoding.start(work, self._decoded, self._failed)
 
     def sharpen(self) -> None:
@@ -129,7 +130,7 @@ class PictureLoader(QObject):
         held, finest = picture.levels[0], finest_side(picture.size)
         self._finer = finest if finest > max(held.width(), held.height()) else None
         if (photo := self._upcoming) and photo not in self._recent:
-            work = partial(decode, self._library, Subject.of(photo), SCREEN_SIDE)
+            work = partial(decode, self._library, Subject.of(photo), self._side)
             # If it cannot be read, that is said when it is opened.
             self._decoding.start(work, partial(self._remember, photo), lambda error: None)
         self._deliver(picture)

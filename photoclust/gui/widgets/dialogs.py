@@ -6,9 +6,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMessageBox, QWidget
 
 from photoclust.gui.look import theme
+from photoclust.gui.look.icons import app_icon
 from photoclust.gui.wording import printable, tooltip
 
-WIDTH = 380
+WIDTH, ICON_SIZE = 380, 52
 
 
 def message(parent: QWidget | None, title: str, text: str) -> QMessageBox:
@@ -16,6 +17,8 @@ def message(parent: QWidget | None, title: str, text: str) -> QMessageBox:
     box = QMessageBox(parent)
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     box.setWindowTitle("photoclust")
+    box.setIconPixmap(app_icon().pixmap(ICON_SIZE))
+    box.setContentsMargins(8, 10, 8, 6)
     box.setTextFormat(Qt.TextFormat.RichText)
     box.setText(tooltip(title))
     box.setInformativeText(tooltip(text))
@@ -23,7 +26,6 @@ def message(parent: QWidget | None, title: str, text: str) -> QMessageBox:
     box.setStyleSheet(
         f"#qt_msgbox_label {{ font-weight: 600; min-width: {WIDTH}px; }}"
         f"#qt_msgbox_informativelabel {{ color: {theme.MUTED.name()}; }}"
-        "* { dialogbuttonbox-buttons-have-icons: 0; }"
     )
     return box
 
