@@ -7,7 +7,10 @@ import cv2
 import numpy as np
 
 from photoclust.features.description import as_grey, resized
-from photoclust.matching.homography import scaling, translation
+from photoclust.features.local import extent_of
+from photoclust.matching.homography import jacobians, scaling, translation
+
+Shape = tuple[int, ...]
 
 CELL = 16  # pixels
 MIN_TEXTURE = 2.0  # grey levels of detail; a flatter cell holds mostly compression noise
@@ -39,42 +42,44 @@ class Aligned:
         return _cell_means(self.a)[inside].astype(float), _cell_means(self.b)[inside].astype(float)
 
 
-def align(a: np.ndarray, b: np.ndarray, homography: np.ndarray, zoom: float) -> Aligned:
-    """In the frame of the picture that shows things smaller.
-
-    `zoom` is the homography's, which like all of ours works in fractions of the longer sides.
-    """
-    pixel_zoom = zoom * max(b.shape[:2]) / max(a.shape[:2])
-    if pixel_zoom > 1:
-        flipped = align(b, a, np.linalg.inv(homography), 1 / zoom * (1 - 1e-9))
-        return Aligned(flipped.b, flipped.a, flipped.shared)
-    small = resized(a, max(a.shape[:2]) * pixel_zoom) if pixel_zoom < 0.9 else a
-    # Rounding gives the reduced picture a slightly different shape.
-    to_small = scaling(small.shape[1] / a.shape[1], small.shape[0] / a.shape[0])
-    matrix = in_pixels(homography, a.shape, b.shape, to_small)
-    size = b.shape[1], b.shape[0]
-    warped = cv2.warpPerspective(small, matrix, size, borderMode=cv2.BORDER_REPLICATE)
-    return Aligned(warped, b, footprint(matrix, small.shape, b.shape))
+def align(a: np.ndarray, b: np.ndarray, homography: np.ndarray) -> Aligned:
+    """In the frame of the picture that shows things smaller."""
+    if _pixel_zoom(homography, a.shape, b.shape) <= 1:
+        return Aligned(warped(a, homography, b.shape), b, footprint(homography, a.shape, b.shape))
+    back = np.linalg.inv(homography)
+    return Aligned(a, warped(b, back, a.shape), footprint(back, b.shape, a.shape))
 
 
-def in_pixels(
-    homography: np.ndarray,
-    source: tuple[int, ...],
-    target: tuple[int, ...],
-    source_resize: np.ndarray | None = None,
-) -> np.ndarray:
-    """The map between pixel indices of arrays with these shapes, as OpenCV takes it."""
-    down, up = 1 / max(source[:2]), max(target[:2])
-    matrix = translation(-0.5, -0.5) @ scaling(up, up) @ homography @ scaling(down, down)
-    if source_resize is not None:
-        matrix = matrix @ np.linalg.inv(source_resize)
-    return matrix @ translation(0.5, 0.5)
+def warped(pixels: np.ndarray, homography: np.ndarray, shape: Shape) -> np.ndarray:
+    """Redrawn in an array of `shape`. Like all of ours, the map is in fractions of longer sides."""
+    zoom = _pixel_zoom(homography, pixels.shape, shape)
+    # Warping alone would skip pixels where it shrinks.
+    source = resized(pixels, max(pixels.shape[:2]) * zoom) if zoom < 0.8 else pixels
+    restore = scaling(pixels.shape[1] / source.shape[1], pixels.shape[0] / source.shape[0])
+    matrix = _in_pixels(homography, pixels.shape, shape, restore)
+    return cv2.warpPerspective(source, matrix, shape[1::-1], borderMode=cv2.BORDER_REPLICATE)
 
 
-def footprint(matrix: np.ndarray, source: tuple[int, ...], target: tuple[int, ...]) -> np.ndarray:
-    """255 where a map between pixel indices puts the source in the target."""
+def footprint(homography: np.ndarray, source: Shape, target: Shape) -> np.ndarray:
+    """255 where the map puts the source in the target."""
+    matrix = _in_pixels(homography, source, target, np.eye(3))
     whole = np.full(source[:2], 255, np.uint8)
-    return cv2.warpPerspective(whole, matrix, (target[1], target[0]), flags=cv2.INTER_NEAREST)
+    return cv2.warpPerspective(whole, matrix, target[1::-1], flags=cv2.INTER_NEAREST)
+
+
+def _in_pixels(
+    homography: np.ndarray, source: Shape, target: Shape, before: np.ndarray
+) -> np.ndarray:
+    """The map between pixel indices, as OpenCV takes it."""
+    down, up = 1 / max(source[:2]), max(target[:2])
+    matrix = scaling(up, up) @ homography @ scaling(down, down) @ before
+    return translation(-0.5, -0.5) @ matrix @ translation(0.5, 0.5)
+
+
+def _pixel_zoom(homography: np.ndarray, source: Shape, target: Shape) -> float:
+    middle = np.array([extent_of(source[1], source[0])]) / 2
+    area = abs(np.linalg.det(jacobians(homography, middle)[0]))
+    return float(np.sqrt(area)) * max(target[:2]) / max(source[:2])
 
 
 def _detail(rgb: np.ndarray) -> np.ndarray:

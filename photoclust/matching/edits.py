@@ -7,14 +7,14 @@ other frame on both sides, or parallax and movement leave local differences.
 import cv2
 import numpy as np
 
-from photoclust.matching.alignment import Aligned, align, footprint, in_pixels
+from photoclust.matching.alignment import Aligned, align, footprint
 from photoclust.matching.homography import fit_affine, project
 from photoclust.matching.ransac import Match
 from photoclust.matching.relations import Change
 
 MIN_SUPPORT = 8
 MAX_RESIDUAL = 0.002  # median, of the longer side of the picture that shows things smaller
-MAX_SHEAR = 0.015
+MAX_SHEAR = 0.005  # what rounding the sides of a small copy can cause
 MIN_MEDIANS = (0.87, 0.95, 0.98)  # of the cells' correlations
 SPREAD = 0.12  # below that median, a cell still agrees
 MIN_AGREEING = 0.7  # share of cells; a caption or a sticker may cover the rest
@@ -24,7 +24,7 @@ BLANK_LEVELS = 10
 MIN_BLANK = 0.8  # share of a frame's pixels; a screenshot has some text on it
 GREY_CHROMA = 1.5
 FILTER_LEVELS = 3.0
-MAX_UPRIGHT = np.radians(0.4)
+MAX_UPRIGHT = np.radians(0.25)
 
 
 def rigid_map(match: Match) -> np.ndarray | None:
@@ -48,7 +48,7 @@ def edit_between(a: np.ndarray, b: np.ndarray, affine: np.ndarray) -> Change | N
     added = _outside(b, a, affine, Change.WIDENED, Change.FRAMED)
     if cut | added == Change.CROPPED | Change.WIDENED:
         return None
-    aligned = align(a, b, affine, np.sqrt(abs(np.linalg.det(affine))))
+    aligned = align(a, b, affine)
     cells = aligned.correlations
     if not len(cells):
         return None
@@ -65,9 +65,7 @@ def _outside(
     picture: np.ndarray, other: np.ndarray, from_other: np.ndarray, content: Change, frame: Change
 ) -> Change:
     """What `picture` has beyond the other's edges: nothing, real `content`, or a blank `frame`."""
-    covered = footprint(
-        in_pixels(from_other, other.shape, picture.shape), other.shape, picture.shape
-    )
+    covered = footprint(from_other, other.shape, picture.shape)
     brush = np.ones((2 * SLIVER + 1,) * 2, np.uint8)
     beyond = cv2.dilate(covered, brush) == 0
     if np.count_nonzero(beyond) < min(picture.shape[:2]) // 2:

@@ -41,7 +41,7 @@ def is_overlay(
     stamped = tilt <= EXACTLY_UPRIGHT and _is_in_place(match, *extents)
     if not stamped and not (confined and palettes < DOUBTFUL_PALETTES):
         return False
-    aligned = align(*previews(), match.homography, _zoom(match))
+    aligned = align(*previews(), match.homography)
     if stamped and confined:
         cells = aligned.correlations
         return not len(cells) or bool(np.mean(cells > AGREES) < MAX_AGREEING)

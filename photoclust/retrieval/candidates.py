@@ -44,7 +44,7 @@ def shortlist(index: Index, picture: int, description: Description) -> Shortlist
     return Shortlist(
         [candidates[place] for place in first],
         [candidates[place] for place in order if place not in first],
-        _mirror_images(index, picture, description),
+        mirror_images(index, picture, description),
     )
 
 
@@ -59,7 +59,7 @@ def standout(scores: np.ndarray) -> list[float]:
     return (scores / max(background, 1e-6)).tolist()
 
 
-def _mirror_images(index: Index, picture: int, description: Description) -> list[int]:
+def mirror_images(index: Index, picture: int, description: Description) -> list[int]:
     flipped = sift.mirrored(description.features[:MIRROR_FEATURES])
     scores = index.scores(flipped.descriptors, picture)
     rows = index.best(scores, BACKGROUND_RANK, picture)

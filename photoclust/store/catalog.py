@@ -88,6 +88,12 @@ def pictures(store: Store) -> list[int]:
     return sorted({row[0] for row in store.db.execute(f"SELECT files.picture FROM {_PHOTOS}")})
 
 
+def file_counts(store: Store) -> dict[int, int]:
+    """How many present or offline files each picture has."""
+    query = "SELECT picture, count(*) FROM files WHERE state != 'missing' GROUP BY 1"
+    return dict(store.db.execute(query))
+
+
 def tinies(store: Store) -> tuple["np.ndarray", "np.ndarray", "np.ndarray"]:
     """For `pictures`: ids (n, int64), full (width, height) (n × 2), and n × 16 × 16 × 3 uint8."""
     import numpy as np

@@ -1,0 +1,129 @@
+"""Finding a region of one picture in another, which may show it small or at a slant."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from photoclust.features import sift
+from photoclust.features.description import as_grey, resized
+from photoclust.features.local import Features, extent_of, joined
+from photoclust.matching.alignment import warped
+from photoclust.matching.correspondences import correspond
+from photoclust.matching.homography import (
+    corners,
+    project,
+    project_frames,
+    scaling,
+    signed_area,
+    stays_convex,
+    translation,
+)
+from photoclust.matching.ransac import Match, fit_matches
+
+SCALES = ((512, 800), (256, 500), (128, 200))  # a region's longer side in pixels, and its features
+MAX_ENLARGEMENT = 4
+# Squeezes that mimic a steep viewpoint (Morel and Yu 2009).
+TILT, TILT_ANGLES, TILT_SIDE, TILT_FEATURES = 0.55, (0, 45, 90, 135), 300, 350
+RECHECK_SIDE, RECHECK_FEATURES, RECHECK_MARGIN = 300, 600, 0.08
+HULL_MARGIN = 1.25
+
+
+@dataclass(frozen=True, eq=False)
+class View:
+    """One appearance of a region: its features, and the map that leads there from the region."""
+
+    features: Features
+    homography: np.ndarray
+
+    def find(self, other: Features) -> Match | None:
+        """The match from the region itself to `other`."""
+        match = fit_matches(*correspond(self.features, other))
+        return match and _between(match, self.homography, np.eye(3))
+
+
+@dataclass(frozen=True, eq=False)
+class Region:
+    grey: np.ndarray  # the region and some of its surroundings, which descriptors reach into
+    outline: np.ndarray  # (4, 2), in fractions of the longer side of `grey`
+
+    @cached_property
+    def upright(self) -> View:
+        limit = MAX_ENLARGEMENT * max(self.grey.shape)
+        parts = [
+            self._described(resized(self.grey, min(side, limit)), np.eye(3), count)
+            for side, count in SCALES
+        ]
+        return View(joined(parts), np.eye(3))
+
+    def tilted(self, degrees: float) -> View:
+        cos, sin = np.cos(np.radians(degrees)), np.sin(np.radians(degrees))
+        turn = np.array([[cos, -sin, 0], [sin, cos, 0], [0, 0, 1]])
+        squeeze = scaling(TILT, 1) @ turn
+        framing, shape = _frame(project(squeeze, self.outline), TILT_SIDE)
+        homography = framing @ squeeze
+        pixels = warped(self.grey, homography, shape)
+        return View(self._described(pixels, homography, TILT_FEATURES), homography)
+
+    def seen_in(self, features: Features, match: Match) -> View:
+        """Another picture's view of the region, kept to the part that matched."""
+        hull = cv2.convexHull(np.ascontiguousarray(match.b[:, :2]))[:, 0]
+        hull = hull.mean(axis=0) + HULL_MARGIN * (hull - hull.mean(axis=0))
+        points = features.frames[:, :2]
+        inside = _inside(hull, points) & _inside(project(match.homography, self.outline), points)
+        return View(features[inside], match.homography)
+
+    def fits(self, match: Match) -> bool:
+        """Whether the whole outline has a place in the other picture."""
+        return stays_convex(match.homography, self.outline)
+
+    def rechecked(self, match: Match, rgb: np.ndarray) -> Match | None:
+        """Match again, on the enlarged part of `rgb` where a doubtful match puts the region.
+
+        The region is redrawn as that match sees it, so a true one gains many inliers.
+        """
+        outline = project(match.homography, self.outline)
+        visible = outline.clip(0, extent_of(rgb.shape[1], rgb.shape[0]))
+        if abs(signed_area(visible)) < 1e-4:
+            return None
+        framing, shape = _frame(visible, RECHECK_SIDE)
+        homography = framing @ match.homography
+        ours = self._described(warped(self.grey, homography, shape), homography, RECHECK_FEATURES)
+        theirs = sift.describe(warped(as_grey(rgb), framing, shape), RECHECK_FEATURES)
+        again = fit_matches(*correspond(ours, theirs))
+        return again and _between(again, homography, framing)
+
+    def _described(self, pixels: np.ndarray, homography: np.ndarray, count: int) -> Features:
+        mask = np.zeros_like(pixels)
+        outline = project(homography, self.outline) * max(pixels.shape)
+        cv2.fillConvexPoly(mask, outline.clip(-1e4, 1e4).astype(np.int32), [1])
+        return sift.describe(pixels, count, mask)
+
+
+def whole(grey: np.ndarray) -> Region:
+    return Region(grey, corners(extent_of(grey.shape[1], grey.shape[0])))
+
+
+def _frame(outline: np.ndarray, side: int) -> tuple[np.ndarray, tuple[int, int]]:
+    """The map into a picture that just holds the outline and a margin, and that picture's shape."""
+    low, size = outline.min(axis=0), np.ptp(outline, axis=0)
+    margin = RECHECK_MARGIN * size.max()
+    size = size + 2 * margin
+    width, height = np.rint(size / size.max() * side).astype(int).tolist()
+    return scaling(1 / size.max(), 1 / size.max()) @ translation(*(margin - low)), (height, width)
+
+
+def _between(match: Match, into_a: np.ndarray, into_b: np.ndarray) -> Match:
+    """A match between two redrawn pictures, as one between the pictures they were drawn from."""
+    from_b = np.linalg.inv(into_b)
+    a, b = project_frames(np.linalg.inv(into_a), match.a), project_frames(from_b, match.b)
+    return Match(from_b @ match.homography @ into_a, a, b, match.support)
+
+
+def _inside(polygon: np.ndarray, points: np.ndarray) -> np.ndarray:
+    """For a convex polygon."""
+    edges = np.roll(polygon, -1, axis=0) - polygon
+    offsets = points[:, None] - polygon
+    sides = edges[:, 0] * offsets[..., 1] - edges[:, 1] * offsets[..., 0]
+    return (sides >= 0).all(axis=1) | (sides <= 0).all(axis=1)
