@@ -5,7 +5,8 @@ import numpy as np
 
 LOOK_SIDE = 64
 CELL = 4  # preview pixels a side: enough to average away compression and resampling
-VISIBLE = 20  # grey levels
+# Grey levels. Cells of previews of two sizes do not quite coincide, which shows at hard edges.
+VISIBLE, VISIBLE_RESIZED = 20, 45
 
 
 def closer_look(preview: np.ndarray) -> np.ndarray:
@@ -19,4 +20,5 @@ def changed_share(first: np.ndarray, second: np.ndarray) -> float:
     height, width = min(first.shape, second.shape)
     size = max(width // CELL, 1), max(height // CELL, 1)
     cells = [cv2.resize(preview, size, interpolation=cv2.INTER_AREA) for preview in (first, second)]
-    return float((cv2.absdiff(*cells) > VISIBLE).mean())
+    visible = VISIBLE if first.shape == second.shape else VISIBLE_RESIZED
+    return float((cv2.absdiff(*cells) > visible).mean())

@@ -24,6 +24,7 @@ FACTORS = 5.0, 2.5
 # The usual error may be this much, plus a share of the block's detail for an unknown filter.
 USUAL_ERROR, USUAL_RESAMPLING = 0.4, 0.12
 TINT, RESIZED_TINT = 0.35, 0.5  # a shift of tone or colour that the whole frame shares
+LOCAL = 6  # a greater shift counts as this much towards the tint, or one caption would make one
 SHIFT = 2.0  # a shift of tone or colour over 3 × 3 blocks
 COLOUR_ROUNDING, COLOUR_FACTOR = 3.0, 3.0
 THRIFTY_SHARE = 0.06  # an encoder that saves bits drops most where the block is busiest
@@ -221,5 +222,5 @@ def _tint(shift: np.ndarray, mean: np.ndarray) -> float:
     stride = max(1, shift.shape[0] * shift.shape[1] // 20_000)
     shifts, values = shift.reshape(-1, 3)[::stride], mean.reshape(-1, 3)[::stride] / 128
     terms = np.column_stack([np.ones(len(values)), values, values[:, 0] ** 2])
-    fitted = terms @ np.linalg.lstsq(terms, shifts, rcond=None)[0]
+    fitted = terms @ np.linalg.lstsq(terms, shifts.clip(-LOCAL, LOCAL), rcond=None)[0]
     return float(np.sqrt((fitted**2).sum(axis=1).mean()))

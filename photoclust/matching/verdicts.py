@@ -21,7 +21,7 @@ SPOT = 0.15  # the most of the frame that a retouch covers
 PLAIN_SPOT = 1.5  # in local tolerances: less may be a copy made in an unknown way
 QUIET = 0.1  # grey levels of unexplained noise that count as none
 OWN_NOISE = 0.25, 0.75  # each of two exposures holds about half of their difference
-FLICKER = 2.0  # in tolerated tints: light changes a little from frame to frame
+FLICKER = 4.0  # in tolerated tints: light changes a little from frame to frame
 LOCAL_MOVEMENT = 4.0  # in local tolerances: more than two compressions differ by
 SIMILAR_STEPS = 1.25  # cameras adjust their tables from shot to shot
 
@@ -97,10 +97,10 @@ def compare(a: int, first: Saved, b: int, second: Saved) -> Verdict:
         return _verdict(Finding.COPY, [usual])  # the other way round cannot do better
     back = explain(second, first)
     claims = [replace(usual, reverse=back), _Claim(b, second, first, back, usual.fit)]
-    if proved := [claim for claim in claims if claim.proved]:
-        # A slight edit, finely saved, accounts for its original but must not replace it.
-        if len(proved) == 2 or not proved[0].backwards:
-            return _verdict(Finding.COPY, proved)
+    proved = [claim for claim in claims if claim.proved]
+    # A slight edit, finely saved, accounts for its original but must not replace it.
+    if len(proved) == 2 or (proved and not proved[0].backwards):
+        return _verdict(Finding.COPY, proved)
     if same_size and _two_exposures(*claims):
         return Verdict(Finding.LOOKALIKE)
     if spots := [claim for claim in claims if claim.all_but_a_spot]:

@@ -1,0 +1,57 @@
+from itertools import combinations
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from photoclust.grouping.families import direction, find_families
+from photoclust.matching.findings import Finding, Verdict, pair_of
+
+RANK = {picture: picture for picture in range(1, 20)}
+
+
+def families(candidates, truth):
+    def compare(pairs):
+        return {pair: truth.get(pair, Verdict(Finding.UNCLEAR)) for pair in pairs}
+
+    return find_families(candidates, RANK, compare)
+
+
+def copy_of(source, misfit=0.0):
+    return Verdict(Finding.COPY, source, misfit)
+
+
+def test_a_chain_proves_nothing():
+    truth = {(1, 2): copy_of(1), (2, 3): copy_of(2)}
+    found = families(truth, truth)
+    assert found.originals == {2: 1}
+    assert (1, 3) in found.verdicts
+
+
+def test_the_original_behind_an_enlargement_gets_all_copies():
+    truth = {(1, 2): copy_of(2), (1, 3): copy_of(1, 0.2), (2, 3): copy_of(2)}
+    assert families([(1, 2), (1, 3)], truth).originals == {1: 2, 3: 2}
+
+
+def test_a_thumbnail_that_hides_a_retouch_belongs_to_the_original():
+    truth = {(1, 2): Verdict(Finding.RETOUCH, 2), (1, 3): copy_of(1), (2, 3): copy_of(2)}
+    assert families(truth, truth).originals == {3: 2}
+
+
+def test_a_copy_belongs_to_the_frame_that_fits_best():
+    truth = {(1, 3): copy_of(1, 0.3), (2, 3): copy_of(2, 0.05)}
+    assert families(truth, truth).originals == {3: 2}
+
+
+def test_many_copies_take_one_comparison_each():
+    found = families(list(combinations(RANK, 2)), {(1, n): copy_of(1) for n in RANK})
+    assert len(found.verdicts) == len(found.originals) == len(RANK) - 1
+
+
+@given(st.dictionaries(st.sampled_from([*combinations(range(1, 7), 2)]), st.integers(0, 2)))
+def test_whatever_the_verdicts_each_original_stays_and_was_proved_directly(sides):
+    truth = {pair: copy_of((*pair, None)[side], 0.1) for pair, side in sides.items()}
+    originals = families(truth, truth).originals
+    for copy, original in originals.items():
+        pair = pair_of(copy, original)
+        assert original not in originals
+        assert direction(pair, truth[pair], RANK) == (original, copy)
