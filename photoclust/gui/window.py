@@ -48,6 +48,8 @@ class MainWindow(QMainWindow):
         self.folder_page = FolderPage(workspace)
         self.welcome, self.viewer = WelcomePage(workspace), Viewer(workspace)
         self.page: Page = Page(workspace)  # blank, until it is known what the library holds
+        for page in *self.sidebar.pages, self.folder_page, self.welcome, self.viewer:
+            self._stack.addWidget(page)
         self._beneath: Page | None = None  # the page that a full-window one covers
         self._restore()
         self._show(self.page, alone=True)

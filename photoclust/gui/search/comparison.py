@@ -32,12 +32,13 @@ class Comparison(QWidget):
         self.hit: Hit | None = None
         self.view = ImageView(viewer.workspace, "Found photo")
         self.view.overlays.append(self._paint_outline)
-        self.view.hint = "Drag a box here to search on from this photo"
+        self.view.hint = "Drag a box here to search from this photo"
         self._name = Label(strong=True)
         close = tool_button("x", "Close this photo", self.close_requested.emit)
         label = frame(row(self._name, close, spacing=4, margins=(10, 1, 1, 1)), "card")
         self.view.setLayout(column(row(STRETCH, label), STRETCH, margins=(10, 10, 10, 10)))
-        self._box().addWidget(self.view)
+        self._box().addWidget(self.view, 1)
+        self._box().setStretchFactor(self._query, 1)
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         viewer.watch(self.view)
         self._stage.installEventFilter(self)

@@ -12,12 +12,13 @@ from photoclust.gui.look import theme
 from photoclust.gui.widgets.drawing import draw_outline, draw_text, fill_rounded
 from photoclust.library.results import Box, Hit, Quad
 
+MOST_UNCONFIRMED = 12  # further down, they are as good as random
 CONTEXT = 0.15  # of a region's size, shown around it
 
 
 def hit_contents(hits: list[Hit]) -> Contents:
     verified = [hit for hit in hits if hit.verified]
-    others = [hit for hit in hits if not hit.verified]
+    others = [hit for hit in hits if not hit.verified][:MOST_UNCONFIRMED]
     sections = [(Heading("Matches", wording.count(len(verified), "photo")), verified)]
     sections.append((Heading("Possibly similar", "not confirmed"), others))
     sections = [section for section in sections if section[1]]

@@ -124,9 +124,11 @@ class Results(QFrame):
         hits = [hit for hit in result.hits if wanted.accepts(hit.photo) and not result.too_plain]
         self.grid.set_contents(hit_contents(hits), keep_place=keep_place)
         matches = sum(hit.verified for hit in hits)
-        self.title.setText(
-            f"Found in {wording.count(matches, 'photo')}" if matches else "No matches"
-        )
+        if matches:
+            self.title.setText(f"Found in {wording.count(matches, 'photo')}")
+        else:
+            searched = result.indexed and not result.too_plain
+            self.title.setText("No matches" if searched else "Search")
         if hits and not matches:
             self.coverage.setText(f"{_coverage(result)} {SCOPE}")
         else:
@@ -137,7 +139,7 @@ class Results(QFrame):
         if result.too_plain:
             return TOO_PLAIN
         if result.hits:
-            text = f"The filters hide {wording.count(len(result.hits), 'result')}."
+            text = "The filters hide everything that was found."
             return Notice("funnel", "Nothing here", text, "Clear Filters", self._clear_filters)
         if result.total and not result.indexed:
             text = "The scan has not studied any photos yet. Results appear here once it has."
@@ -148,5 +150,5 @@ class Results(QFrame):
 def _coverage(result: SearchResult) -> str:
     total = wording.count(result.total, "photo")
     if result.indexed < result.total:
-        return f"Searched the {result.indexed:,} of {total} indexed so far."
+        return f"{result.indexed:,} of {total} indexed so far."
     return f"Searched {total}."

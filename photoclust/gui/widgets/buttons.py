@@ -4,16 +4,17 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QPoint, QRect, QSize, Qt, Signal
+from PySide6.QtCore import QPoint, QRect, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QAction, QKeySequence, QPainter, QPaintEvent
-from PySide6.QtWidgets import QMenu, QPushButton, QToolButton
+from PySide6.QtWidgets import QMenu, QPushButton, QStyle, QStyleOptionButton, QToolButton
 
 from photoclust.gui.look import theme
 from photoclust.gui.look.icons import icon
+from photoclust.gui.widgets.drawing import draw_text
 from photoclust.gui.wording import menu_text
 
 ICON = QSize(18, 18)
-CHIP_TEXT_WIDTH = 150
+WIDEST_CHIP = 230
 Choice = tuple[str, Any]
 
 
@@ -76,6 +77,7 @@ class Chip(QPushButton):
         self.setAccessibleName(name)
         self.setToolTip(name)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setMaximumWidth(WIDEST_CHIP)
         self._menu = QMenu(self)
         self.clicked.connect(self._list_choices)
         self.reset()
@@ -89,16 +91,24 @@ class Chip(QPushButton):
                 self.choose(*answer)
             return
         self.value = value
-        short = self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, CHIP_TEXT_WIDTH)
-        self.setText(menu_text(short))
+        self._label = str(text)
+        self.setText(menu_text(text))
         self.setAccessibleDescription(text)
         self.setProperty("active", self._highlight and value != self._default()[1])
         self.style().polish(self)
         self.chosen.emit()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        super().paintEvent(event)
+        # The text is drawn here, so that a narrow window shortens it instead of cutting it off.
+        option = QStyleOptionButton()
+        self.initStyleOption(option)
         with QPainter(self) as painter:
+            self.style().drawControl(
+                QStyle.ControlElement.CE_PushButtonBevel, option, painter, self
+            )
+            ink = theme.ACCENT if self.property("active") else theme.TEXT
+            room = QRectF(self.rect()).adjusted(12, 0, -23, 0)
+            draw_text(painter, room, self._label, self.font(), ink)
             caret = QRect(self.width() - 21, self.height() // 2 - 6, 12, 12)
             icon("caret-down", theme.MUTED).paint(painter, caret)
 

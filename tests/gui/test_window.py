@@ -1,0 +1,276 @@
+import os
+import shutil
+import sys
+import threading
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QWidget
+
+from photoclust.errors import PhotoclustError
+from photoclust.gui.failures import Failures
+from photoclust.gui.look import theme
+from photoclust.gui.pages.arranging import Order
+from photoclust.gui.scanning import ScanState
+from photoclust.library.api import Library
+from tests import samples
+from tests.gui.driving import (
+    LEFT,
+    answer,
+    click_tile,
+    dialog,
+    drop,
+    go,
+    names,
+    press,
+    sections,
+    settle,
+    view_photo,
+    wait,
+)
+
+CONTROL = Qt.KeyboardModifier.ControlModifier
+
+
+def test_a_dropped_folder_is_grouped(qtbot, window, album):
+    assert window.page is window.welcome
+    event = drop(window, album)
+    assert event.isAccepted()
+    assert event.dropAction() == Qt.DropAction.CopyAction
+    wait(qtbot, lambda: window.page is not window.welcome)
+    settle(qtbot, window)
+    assert len(names(window.page.grid)) == 8
+
+    grid = go(qtbot, window, "Duplicates").grid
+    assert sorted(map(sorted, sections(grid))) == [
+        ["astronaut 2.jpg", "astronaut.jpg"],
+        ["coffee small.jpg", "coffee.jpg"],
+    ]
+    labels = {member.photo.name: member.label for member in grid.contents.details}
+    assert (labels["coffee.jpg"], labels["coffee small.jpg"]) == ("Best", "Smaller copy")
+    assert {labels["astronaut.jpg"], labels["astronaut 2.jpg"]} == {"Best", "Identical"}
+    entry = next(entry for entry in window.sidebar.entries if entry.title == "Duplicates")
+    assert entry.number == 2
+    assert entry.note.endswith("kB to gain")
+
+    scenes = sections(go(qtbot, window, "Scenes").grid)
+    assert ["ride 10.jpg", "ride 9.jpg"] in map(sorted, scenes)
+    assert not {"cat.jpg", "rocket.jpg"} & {name for scene in scenes for name in scene}
+
+    skipped = go(qtbot, window, "Skipped")
+    assert [os.path.basename(file.path) for file in skipped.model.files] == ["broken.jpg"]
+    assert "1 video not scanned" in skipped.subheading.text()
+
+
+def test_a_file_dropped_on_the_welcome_page_offers_its_folder(qtbot, window, folder):
+    drop(window, samples.save(samples.painting(0), folder / "a.jpg"))
+    answer(dialog(qtbot, window), "Add Folder")
+    wait(qtbot, lambda: window.workspace.catalog.photos.value.items)
+
+
+def test_sorting_and_filtering(qtbot, browsing, album):
+    page = browsing.page
+
+    def shown_with(chip, value):
+        chip.choose("Chosen", value)
+        settle(qtbot, browsing)
+        return names(page.grid)
+
+    assert names(page.grid)[-3:] == ["ride 10.jpg", "ride 9.jpg", "rocket.jpg"]
+    assert page.grid.contents.heading(len(sections(page.grid)) - 2) == ("March 2019", "2 photos")
+    assert shown_with(page.order_chip, Order.OLDEST)[0] == "rocket.jpg"
+    assert shown_with(page.order_chip, Order.FOLDER)[-1] == "coffee small.jpg"
+    assert shown_with(page.order_chip, Order.NAME)[-3:-1] == ["ride 9.jpg", "ride 10.jpg"]
+    assert shown_with(page.date_chip, ("2020-01-01", "2020-12-31")) == ["cat.jpg"]
+    assert shown_with(page.folder_chip, os.path.join(album, "sent", "")) == []
+    assert page.body.notice.title == "No matches"
+    page.body.notice.run()
+
+    press(qtbot, Qt.Key.Key_F, CONTROL)
+    qtbot.keyClicks(QApplication.focusWidget(), "SMALL coffee")
+    settle(qtbot, browsing)
+    assert names(page.grid) == ["coffee small.jpg"]
+    assert page.subheading.text() == "1 of 8 photos"
+
+
+def test_a_filter_keeps_groups_whole(qtbot, browsing):
+    page = go(qtbot, browsing, "Duplicates")
+    page.name_field.setText("small")
+    settle(qtbot, browsing)
+    assert sections(page.grid) == [["coffee.jpg", "coffee small.jpg"]]
+    page.size_chip.choose("3 or more", 3)
+    settle(qtbot, browsing)
+    assert sections(page.grid) == []
+
+
+def test_the_keyboard_leads_through_grid_viewer_and_inspector(qtbot, browsing, album):
+    grid = browsing.page.grid
+    for key in Qt.Key.Key_End, Qt.Key.Key_Return, Qt.Key.Key_Left, Qt.Key.Key_I:
+        press(qtbot, key)
+    assert browsing.viewer.view.subject.name == "ride 9.jpg"
+    assert browsing.inspector.isVisible()
+    rows = browsing.inspector.rows
+    assert rows["Taken"] == "1 March 2019, 12:00"
+    assert "Model 1" in rows["Camera"]
+    assert rows["Folder"] == str(album)
+    assert rows["Dimensions"].startswith("741 × 500")
+    press(qtbot, Qt.Key.Key_Escape)
+    assert grid.hasFocus()
+    assert [photo.name for photo in grid.picks.photos()] == ["ride 9.jpg"]
+
+
+def test_several_photos_are_copied(qtbot, browsing):
+    grid = browsing.page.grid
+    click_tile(qtbot, grid, "coffee.jpg")
+    click_tile(qtbot, grid, "astronaut.jpg", CONTROL)
+    press(qtbot, Qt.Key.Key_C, CONTROL)
+    urls = QApplication.clipboard().mimeData().urls()
+    QApplication.clipboard().clear()
+    assert [url.fileName() for url in urls] == ["coffee.jpg", "astronaut.jpg"]
+
+
+def test_state_is_remembered_with_the_library(qtbot, browsing, album_library, launch):
+    page = go(qtbot, browsing, "Duplicates")
+    page.slider.setValue(240)
+    page.order_chip.choose(Order.NAME, Order.NAME)
+    browsing.workspace.commands.named["dark"].trigger()
+    browsing.close()
+    browsing.workspace.close()
+    assert "dark" in (album_library.path / "window.ini").read_text()
+
+    browsing.workspace.theme.choose("light")
+    page = launch(album_library).page
+    assert (page.title, page.slider.value(), page.order_chip.value) == (
+        "Duplicates",
+        240,
+        Order.NAME,
+    )
+    assert theme.CANVAS.lightness() < 50 < theme.TEXT.lightness()
+
+
+def test_removing_the_last_folder_keeps_its_files(qtbot, browsing, album):
+    assert len(names(go(qtbot, browsing, "album").grid)) == 8
+    browsing.workspace.commands.named["remove folder"].trigger()
+    answer(dialog(qtbot, browsing), "Remove")
+    wait(qtbot, lambda: browsing.page is browsing.welcome)
+    assert len(list(album.rglob("*.jpg"))) == 9
+
+
+def test_a_scan_is_paused_cancelled_and_continued(qtbot, window, folder):
+    for seed in range(12):
+        samples.save(samples.painting(seed), folder / f"{seed}.jpg")
+    scanner, panel = window.workspace.scanner, window.sidebar.scan_panel
+    with qtbot.waitSignal(scanner.progressed, timeout=60_000):
+        scanner.add_folders([str(folder)])
+    qtbot.mouseClick(panel.pause_button, LEFT)
+    wait(qtbot, panel.isVisible)
+    assert (panel.stage.text(), panel.pause_button.text()) == ("Paused", "Resume")
+    qtbot.mouseClick(panel.cancel_button, LEFT)
+    scanner.check_for_changes()
+    assert scanner.state == ScanState.STOPPED
+    qtbot.mouseClick(panel.pause_button, LEFT)
+    settle(qtbot, window)
+    assert len(names(window.page.grid)) == 12
+    assert not panel.isVisible()
+
+
+def test_closing_during_a_paused_scan_leaves_no_thread(qtbot, window, album):
+    scanner = window.workspace.scanner
+    with qtbot.waitSignal(scanner.progressed, timeout=60_000):
+        scanner.add_folders([str(album)])
+    scanner.pause()
+    window.close()
+    window.workspace.close()
+    ours = [t.name for t in threading.enumerate() if t.name.startswith(("window", "watcher"))]
+    assert not ours
+
+
+def test_new_files_appear_and_an_unplugged_drive_is_marked(qtbot, library, launch, folder):
+    samples.save(samples.painting(0), folder / "old.jpg")
+    window = launch(library, folder)
+    grid = window.page.grid
+    wait(qtbot, lambda: window.workspace.watcher.watching)
+    samples.save(samples.painting(1), folder / "new" / "new.jpg")
+    wait(qtbot, lambda: "new.jpg" in names(grid))
+    settle(qtbot, window)
+
+    shutil.move(folder, folder.with_name("elsewhere"))
+    window.workspace.scanner.rescan()
+    settle(qtbot, window)
+    assert window.sidebar.entries[-1].note == "Offline"
+    assert "Offline" in " ".join(grid.tiles.describe(grid.contents, 0))
+    assert "drive is not connected" in view_photo(qtbot, window, "old.jpg").status
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such names")
+def test_odd_names_stay_text(qtbot, window, tmp_path):
+    folder, name = tmp_path / os.fsdecode(b"caf\xe9"), os.fsdecode(b"<b>\xff\n&.jpg")
+    samples.save(samples.painting(0), folder / name)
+    drop(window, folder)
+    wait(qtbot, lambda: window.workspace.catalog.photos.value.items)
+    settle(qtbot, window)
+    assert view_photo(qtbot, window, name).status == ""
+    press(qtbot, Qt.Key.Key_I)
+    labels = [label for label in window.findChildren(QLabel) if "<b>" in label.text()]
+    assert [label.text() for label in labels] == ["<b>\ufffd\ufffd&.jpg"] * 2
+    assert all(label.textFormat() == Qt.TextFormat.PlainText for label in labels)
+
+
+def test_the_main_thread_never_calls_the_library(qtbot, album_library, launch, monkeypatch):
+    callers = {}
+
+    def spy(name, method):
+        def call(*arguments, **options):
+            callers.setdefault(threading.current_thread(), set()).add(name)
+            return method(*arguments, **options)
+
+        return call
+
+    for name, member in vars(Library).items():
+        if callable(member) and not name.startswith("_") and name != "close":
+            monkeypatch.setattr(Library, name, spy(name, member))
+    window = launch(album_library)
+    press(qtbot, Qt.Key.Key_I)
+    go(qtbot, window, "Duplicates")
+    view_photo(qtbot, window, "coffee.jpg")
+    press(qtbot, Qt.Key.Key_F)
+    expected = {"scan", "photos", "groups", "preview", "decode", "facts", "search"}
+    wait(qtbot, lambda: expected <= set().union(*list(callers.values())))
+    assert threading.main_thread() not in callers
+
+
+def test_everything_the_keyboard_reaches_has_a_name(qtbot, browsing):
+    def check():
+        for widget in browsing.findChildren(QWidget):
+            if widget.isVisible() and widget.focusPolicy() & Qt.FocusPolicy.TabFocus:
+                text = widget.text() if isinstance(widget, QAbstractButton) else ""
+                assert widget.focusProxy() or widget.accessibleName() or text, widget
+
+    for title in "Skipped", "Search", "Duplicates":
+        go(qtbot, browsing, title)
+        check()
+    view_photo(qtbot, browsing, "coffee.jpg")
+    press(qtbot, Qt.Key.Key_B)
+    check()
+
+
+def test_no_two_commands_share_a_shortcut(window):
+    menus = window.workspace.commands.menus.values()
+    keys = [key.toString() for menu in menus for a in menu.actions() for key in a.shortcuts()]
+    assert len(keys) == len(set(keys)) > 20
+
+
+@pytest.mark.parametrize(
+    ("error", "title"),
+    [(ValueError("<b>boom"), "Something went wrong"), (PhotoclustError("<b>boom"), "could not")],
+)
+def test_a_failed_job_is_shown_and_logged(qtbot, window, library, error, title):
+    def fail():
+        raise error
+
+    with Failures(window, library.path).catching():
+        window.workspace.jobs.start(fail)
+        box = dialog(qtbot, window)
+    assert title in box.text()
+    assert "<b>" not in box.informativeText()
+    assert "<b>boom" in (library.path / "photoclust.log").read_text()
