@@ -1,23 +1,29 @@
 import threading
 
 import numpy as np
-import pytest
+from PIL import Image
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QColorSpace, QImage
 
 from photoclust.gui.images import to_image, to_pixels
 from photoclust.gui.jobs import Jobs, Latest
-from photoclust.gui.viewer.pictures import FIRST_SIDE, LONGEST_SIDE, MOST_PIXELS, finest_side
+from photoclust.gui.viewer.pictures import FIRST_SIDE, finest_side
 from tests import samples
 from tests.gui.driving import drag, press, view_photo, wait
 
 P3 = bytes(QColorSpace(QColorSpace.NamedColorSpace.DisplayP3).iccProfile().data())
 
 
-def test_a_wide_gamut_photo_is_converted_for_the_screen():
-    # sRGB's pure red, as Display P3 spells it.
-    pixels = np.full((900, 700, 3), (234, 51, 35), np.uint8)
-    assert np.abs(to_pixels(to_image(pixels, P3)) - np.array([255, 0, 0])).max() <= 4
+def test_a_wide_gamut_photo_is_converted_for_the_screen(qtbot, library, launch, folder):
+    red = Image.new("RGB", (700, 900), (234, 51, 35))  # sRGB's pure red, as Display P3 spells it
+    samples.save(red, folder / "red.png", icc_profile=P3)
+    view = view_photo(qtbot, launch(library, folder), "red.png")
+    shown = to_pixels(view.grab().toImage())[100:-100, view.width() // 2]
+    assert np.abs(shown - np.array([255, 0, 0])).max() <= 4
+
+
+def test_pixels_survive_the_trip_through_an_image():
+    pixels = np.random.default_rng(0).integers(0, 256, (900, 701, 3), np.uint8)
     assert np.array_equal(to_pixels(to_image(pixels)), pixels)
 
 
@@ -29,8 +35,8 @@ def test_a_transparent_pasted_image_lies_on_white():
 
 def test_huge_photos_are_shown_within_bounds():
     assert finest_side((6000, 4000)) == 6000
-    assert finest_side((16320, 12240)) ** 2 * 0.75 == pytest.approx(MOST_PIXELS, 0.001)
-    assert finest_side((60_000, 500)) == LONGEST_SIDE
+    assert finest_side((16320, 12240)) == 8160
+    assert finest_side((500, 70_000)) == 17_500
 
 
 def test_zooming_fetches_every_pixel_and_space_pans(qtbot, library, launch, folder):

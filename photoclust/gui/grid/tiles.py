@@ -16,6 +16,7 @@ from photoclust.library.results import Box
 from photoclust.store.records import Photo
 
 RADIUS = 4
+MOST_CROP = 2.5  # a square tile shows at least one part in this many of a photo's length
 OFFLINE_OPACITY = 0.45
 START, MIDDLE = Qt.TextElideMode.ElideLeft, Qt.TextElideMode.ElideMiddle
 BADGES = {"keeper": (theme.GOOD, theme.GOOD_WASH), "edit": (theme.WARNING, theme.WARNING_WASH)}
@@ -49,10 +50,13 @@ class Tiles:
     def paint_tile(self, painter: QPainter, rect: QRectF, contents: Contents, index: int) -> QRectF:
         """Returns the picture's frame, which the selection is drawn around."""
         photo = contents.photos[index]
-        whole = fitted(
-            photo.width, photo.height, rect, Qt.AspectRatioMode.KeepAspectRatioByExpanding
-        )
-        self.paint_picture(painter, rect, whole, photo)
+        # Filling the square with a panorama would show a blurred sliver of it.
+        zoom = min(max(photo.width / photo.height, photo.height / photo.width), MOST_CROP)
+        extra = rect.width() * (zoom - 1) / 2
+        whole = fitted(photo.width, photo.height, rect.adjusted(-extra, -extra, extra, extra))
+        if zoom == MOST_CROP:
+            fill_rounded(painter, rect, theme.PANEL, RADIUS)
+        self.paint_picture(painter, rect & whole if zoom == MOST_CROP else rect, whole, photo)
         return rect
 
     def paint_mark(self, painter: QPainter, frame: QRectF, selected: bool, focused: bool) -> None:
@@ -143,14 +147,10 @@ def measures(photo: Photo) -> str:
     return f"{wording.dimensions(photo)} · {wording.file_size(photo.size)}"
 
 
-def fitted(
-    width: float,
-    height: float,
-    area: QRectF,
-    mode: Qt.AspectRatioMode = Qt.AspectRatioMode.KeepAspectRatio,
-) -> QRectF:
-    """A rectangle of that shape, centred on `area`, on whole pixels."""
-    size = QSizeF(width, height).scaled(area.size(), mode).expandedTo(QSizeF(2, 2))
+def fitted(width: float, height: float, area: QRectF) -> QRectF:
+    """The largest rectangle of that shape in the middle of `area`, on whole pixels."""
+    size = QSizeF(width, height).scaled(area.size(), Qt.AspectRatioMode.KeepAspectRatio)
+    size = size.expandedTo(QSizeF(2, 2))
     rect = QRectF(QPointF(), size)
     rect.moveCenter(area.center())
     return QRectF(rect.toRect())

@@ -42,10 +42,6 @@ class Session(QObject):
         self.results.clear()
         self._connect()
 
-    @property
-    def busy(self) -> bool:
-        return self._searching.busy or self._preparing.busy or self._prepare_timer.isActive()
-
     def search(self, subject: Subject, box: Box | None = None) -> None:
         self.history.add(Query(subject, box))
         self._present()

@@ -1,6 +1,5 @@
 """Decoding a photo for the screen, in steps from a quick preview to every pixel."""
 
-import math
 import os
 from collections import OrderedDict
 from dataclasses import dataclass
@@ -70,8 +69,11 @@ def decode(library: Library, subject: Subject, longest: int, task: Task) -> Pict
 
 def finest_side(size: tuple[int, int]) -> int:
     """The longer side at which a photo of this size is shown when zoomed in."""
-    scale = min(1.0, math.sqrt(MOST_PIXELS / (size[0] * size[1])))
-    return min(round(max(size) * scale), LONGEST_SIDE)
+    longer, shorter = max(size), min(size)
+    # By halves, which a JPEG decodes to without ever holding the full size.
+    while longer * shorter > MOST_PIXELS or longer > LONGEST_SIDE:
+        longer, shorter = longer // 2, shorter // 2
+    return longer
 
 
 class PictureLoader(QObject):

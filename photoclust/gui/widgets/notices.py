@@ -47,10 +47,10 @@ class NoticeStack(QStackedWidget):
         text.setStretchFactor(self._text, 100)
         glyph, button = row(STRETCH, self._glyph, STRETCH), row(STRETCH, self._button, STRETCH)
         parts = STRETCH, glyph, 4, self._title, text, 8, button, STRETCH
-        sheet = QWidget()
-        sheet.setLayout(column(*parts, spacing=8, margins=(28, 0, 28, 48)))
+        self._content, self._sheet = content, QWidget()
+        self._sheet.setLayout(column(*parts, spacing=8, margins=(28, 0, 28, 48)))
         self.addWidget(content)
-        self.addWidget(sheet)
+        self.addWidget(self._sheet)
         self.setFocusProxy(content)
 
     def show_notice(self, notice: Notice | None) -> None:
@@ -62,8 +62,9 @@ class NoticeStack(QStackedWidget):
             self._button.setText(notice.button)
             self._button.setVisible(bool(notice.button))
         focused = self.hasFocus()
-        self.setCurrentIndex(1 if notice else 0)
-        self.setFocusProxy(self.currentWidget())
+        shown = self._sheet if notice else self._content
+        self.setCurrentWidget(shown)
+        self.setFocusProxy(shown)
         if focused:
             self.setFocus()
 
