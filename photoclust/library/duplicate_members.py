@@ -30,7 +30,8 @@ def build_members(store: Store) -> tuple[list[MemberRow], set[Pair]]:
     for link in links.edits(store):
         if link.a not in copies and link.b not in copies and (link.a, link.b) not in near:
             verdict = checked.get((link.a, link.b), Verdict(Finding.UNCLEAR))
-            linked.append(Edit(link.a, link.b, link.change, link.inliers, verdict.source))
+            edits = proved if verdict.finding == Finding.EDIT else linked
+            edits.append(Edit(link.a, link.b, link.change, link.inliers, verdict.source))
             if verdict.finding == Finding.LOOKALIKE:
                 lookalikes.add((link.a, link.b))
     pictures = {*copies, *(copy.original for copy in copies.values())}

@@ -15,6 +15,7 @@ class Finding(StrEnum):
     IDENTICAL = "identical"  # the same pixels
     COPY = "copy"  # saving the source again accounts for all of the other
     RETOUCH = "retouch"  # it accounts for all but a spot
+    EDIT = "edit"  # it does so once it is turned or toned, or for all but a part
     LOOKALIKE = "lookalike"  # the next frame, or another page of the same form
     UNCLEAR = "unclear"  # not a copy; more cannot be said
 

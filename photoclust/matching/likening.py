@@ -9,7 +9,7 @@ SKETCH = 32  # pixels a side: enough to tell the eight orientations apart
 
 
 def likened(source: np.ndarray, edit: np.ndarray) -> np.ndarray:
-    """Both are RGB and of one size, but for a quarter turn."""
+    """Both are RGB and of one size, but for a quarter turn. `source` itself if it needs neither."""
     ours, theirs = (
         cv2.resize(pixels, (SKETCH, SKETCH), interpolation=cv2.INTER_AREA)
         for pixels in (source, edit)

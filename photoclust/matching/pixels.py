@@ -17,6 +17,7 @@ Maps = dict[str, np.ndarray]
 
 BAND = 64  # rows measured at a time, which bounds memory and stays in the cache
 BINS = 8  # blocks are judged against others that are about as busy
+LEAST_BIN = 24  # among fewer blocks, one spot would set what is usual
 BLANK = 0.05  # a block with less detail is one colour
 ROUNDING = 0.9  # decoders and colour conversions differ by about this
 # How many times the usual error of equally busy blocks is allowed in one block, and in 3 × 3.
@@ -27,6 +28,8 @@ TINT, RESIZED_TINT = 0.35, 0.5  # a shift of tone or colour that the whole frame
 LOCAL = 6  # a greater shift counts as this much towards the tint, or one caption would make one
 SHIFT = 2.0  # a shift of tone or colour over 3 × 3 blocks
 COLOUR_ROUNDING, COLOUR_FACTOR = 3.0, 3.0
+# Once the very filter and encoder are found, little is left to excuse.
+REPRODUCED, REPRODUCED_TOLERANCE = 0.98, 0.4
 THRIFTY_SHARE = 0.06  # an encoder that saves bits drops most where the block is busiest
 SOFT = 5.0  # a block with less detail holds no edge
 COARSE_STEP = 3  # finer steps drown in the rounding of pixels
@@ -82,6 +85,9 @@ def explain(source: Saved, copy: Saved) -> Fit:
     if thrifty := bool((steps != copy.steps).any()):
         maps["leeway"] += THRIFTY_SHARE * maps["detail"]
     worst, overall = _judge(maps, codec=codec, resized=resized)
+    agreement = _share(maps["agreeing"], maps["coded"], default=1)
+    if copy.jpeg and agreement >= REPRODUCED and _reproduced(maps):
+        worst /= REPRODUCED_TOLERANCE
     # Chosen by both pictures alike, or the choice would favour blocks where one is less noisy.
     calm = maps["both details"] <= np.median(maps["both details"])
     calm &= maps["difference"] <= np.quantile(maps["difference"][calm], 0.95)  # not what moved
@@ -98,7 +104,7 @@ def explain(source: Saved, copy: Saved) -> Fit:
         misfit=float(maps["error"].mean()),
         noise=float(np.median(maps["fine error"][calm])),
         own=own / max(difference, 1e-6),
-        agreement=_share(maps["agreeing"], maps["coded"], default=1),
+        agreement=agreement,
         thrifty=thrifty,
         independence=12 * _share(maps["off step"], maps["coarse"], default=1 / 12),
     )
@@ -163,6 +169,7 @@ def _measure(
     detail = blocks.strength(given[fine])
     return {
         "error": blocks.strength(excess),
+        "from saved": blocks.strength(from_saved),
         "fine error": blocks.strength(excess[fine]),
         "detail": detail,
         "both details": detail**2 + blocks.strength(found[fine]) ** 2,
@@ -180,6 +187,13 @@ def _measure(
         "coarse": np.array([np.count_nonzero(coarse)]),
         "off step": np.array([np.vdot(off_step, coarse.astype(np.float32))]),
     }
+
+
+def _reproduced(maps: Maps) -> bool:
+    """Nearly all blocks that hold anything come out exactly, in tone and in colour."""
+    marked = maps["detail"] >= BLANK
+    exact = (maps["from saved"] < 1e-3) & (maps["colour error"] < 1e-3)
+    return bool((exact & marked).sum() >= 0.9 * marked.sum() > 0)
 
 
 def _printed(detail: np.ndarray) -> bool:
@@ -209,7 +223,8 @@ def _usual(error: np.ndarray, detail: np.ndarray) -> np.ndarray:
     details, errors = detail.ravel()[order], error.ravel()[order]
     # A page is mostly blank, and its print must still fill several bins.
     blank = int(np.searchsorted(details, BLANK))
-    cuts = np.unique([0, *np.linspace(blank, len(order), BINS + 1).astype(int)])
+    count = min(BINS, max((len(order) - blank) // LEAST_BIN, 1))
+    cuts = np.unique([0, *np.linspace(blank, len(order), count + 1).astype(int)])
     bins = [slice(start, end) for start, end in pairwise(cuts)]
     levels = [float(np.median(details[part])) for part in bins]
     usual = [float(np.median(errors[part])) for part in bins]

@@ -21,6 +21,7 @@ TILES = 12
 CLOSE_ENOUGH = 0.08  # grey levels: about what rounding leaves
 # A picture is no enlargement if enlarging leaves this many grey levels of its tiles unexplained.
 OWN_DETAIL = 2.5
+LEAST_ADJUSTED = 80 * 80  # pixels: in a smaller picture, a fitted filter could absorb a spot
 EARLIER_QUALITIES = range(40, 99)
 # An earlier save is believed only if it explains nearly all that was left unexplained.
 EARLIER_SAVE_LEAVES = 0.25
@@ -114,7 +115,9 @@ def imitate(source: np.ndarray, copy: Saved) -> tuple[np.ndarray, np.ndarray] | 
         return through_jpeg(guess, **options), sample.steps
     if sample.thrifty(tiles, resized):
         sample.steps = sample.steps * THRIFTY_STEPS
-    return sample.adjusted(guess) if resized else guess, sample.steps
+    if resized and copy.area >= LEAST_ADJUSTED:
+        guess = sample.adjusted(guess)
+    return guess, sample.steps
 
 
 class _Sample:

@@ -12,6 +12,7 @@ from photoclust.matching.resaving import Saved
 # Shares of coefficients that saving the source again must reproduce. Other encoders round
 # differently, but with unchanged tables there is nothing to round.
 AGREEMENT, AGREEMENT_THRIFTY, AGREEMENT_SAME_TABLES, AGREEMENT_ENLARGED = 0.8, 0.6, 0.97, 0.5
+ONE_EXPOSURE = 0.87  # the noise of a second exposure leaves less agreement
 EXACT = 0.998  # the very filter and encoder were found
 CLEARLY_MORE = 0.1  # of agreement or independence
 INHERITED = 0.6  # below this independence, a picture carries the other's JPEG steps
@@ -114,16 +115,21 @@ def compare(a: int, first: Saved, b: int, second: Saved) -> Verdict:
 def examine_edit(a: int, first: Saved, b: int, second: Saved) -> Verdict:
     """For two pictures of one frame and size, perhaps mirrored, turned, filtered or captioned:
     which came first, unless they are two exposures. Never proves a copy."""
-    onward, back = (
-        explain(replace(source, pixels=likened(source.pixels, edit.pixels)), edit)
+    like_second, like_first = (
+        replace(source, pixels=likened(source.pixels, edit.pixels))
         for source, edit in ((first, second), (second, first))
     )
+    onward, back = explain(like_second, second), explain(like_first, first)
     claims = _Claim(a, first, second, onward, back), _Claim(b, second, first, back, onward)
-    other_page = all(fit.printed and fit.local > PLAIN_SPOT for fit in (onward, back))
-    if first.pixels.shape == second.pixels.shape and (other_page or _two_exposures(*claims)):
-        return Verdict(Finding.LOOKALIKE)
-    likelier = _likelier(*claims)
-    return Verdict(Finding.UNCLEAR, likelier.origin if likelier else None)
+    # Two edits of one original have noises of their own too, but frames are not turned or toned.
+    if like_second.pixels is first.pixels:
+        other_page = all(fit.printed and fit.local > PLAIN_SPOT for fit in (onward, back))
+        if other_page or _two_exposures(*claims):
+            return Verdict(Finding.LOOKALIKE)
+    if (likelier := _likelier(*claims)) is None:
+        return Verdict(Finding.UNCLEAR)
+    shown = likelier.fit.agreement >= ONE_EXPOSURE
+    return Verdict(Finding.EDIT if shown else Finding.UNCLEAR, likelier.origin)
 
 
 def _capacity(saved: Saved) -> tuple[int, bool, float]:
@@ -168,7 +174,7 @@ def _two_exposures(first: _Claim, second: _Claim) -> bool:
     if not all(OWN_NOISE[0] < fit.own < OWN_NOISE[1] and fit.tint <= FLICKER for fit in fits):
         return False
     if _coded_alike(first.source, first.copy):
-        return all(fit.agreement < AGREEMENT_SAME_TABLES - CLEARLY_MORE for fit in fits)
+        return all(fit.agreement < ONE_EXPOSURE for fit in fits)
     if first.source.codec or first.copy.codec:
         return False
     return all(fit.noise >= QUIET and fit.local > LOCAL_MOVEMENT for fit in fits)

@@ -147,7 +147,13 @@ def captioned(picture):
 )
 def test_pixels_alone_show_which_came_before_an_edit(edit, quality):
     edited = saved(jpeg(edit(opened(original("cat"))), quality))
-    assert examine_edit(1, edited, 2, saved(original("cat"))) == (Finding.UNCLEAR, 2, 0)
+    assert examine_edit(1, edited, 2, saved(original("cat"))).source == 2
+
+
+def test_two_edits_of_one_original_are_not_two_exposures():
+    picture = opened(original("cat"))
+    first, second = (saved(jpeg(edit(picture))) for edit in (ImageOps.mirror, ImageOps.flip))
+    assert examine_edit(1, first, 2, second).finding != Finding.LOOKALIKE
 
 
 def test_a_supposed_edit_with_noise_of_its_own_is_the_next_frame():
