@@ -4,7 +4,8 @@ import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
-from photoclust.files.facts import Facts
+from photoclust.files.facts import Extra, Facts
+from photoclust.matching.findings import Finding, Verdict
 from photoclust.matching.relations import Change
 
 _EDITORS = re.compile(
@@ -72,6 +73,19 @@ def likely_origin(facts: Facts) -> tuple[int, ...]:
         -facts.metadata_fields,
         facts.format != "JPEG",
     )
+
+
+def in_doubt(proof: Verdict, source: Facts, copy: Facts) -> bool:
+    """What the files say undoes a proof that their pixels gave."""
+    # HEIC is judged with a codec's tolerance, which a slightly edited export can meet.
+    if is_heic_original(copy) and source.format != "HEIC":
+        return True
+    # Two white shapes on nothing are equal once they are put on white.
+    if proof.finding == Finding.IDENTICAL:
+        return Extra.TRANSPARENCY in source.extras & copy.extras
+    # Enlarged or reduced? If the pixels cannot tell, only a camera's mark on one file can.
+    undecided = proof.source is None and area(source) != area(copy)
+    return undecided and from_camera(source) == from_camera(copy)
 
 
 def rank_pictures(

@@ -2,7 +2,6 @@
 
 from contextlib import nullcontext
 
-from photoclust.files.facts import Extra
 from photoclust.library.tasks import Task
 from photoclust.library.workers import Workers
 from photoclust.matching.findings import Finding, Pair, Question, Verdict, pair_of
@@ -36,7 +35,7 @@ def _prove(
 ) -> tuple[dict[int, Copy], dict[Pair, Verdict], bool]:
     """The copies, all verdicts, and whether every file could be read."""
     from photoclust.grouping.families import direction, find_families
-    from photoclust.grouping.keepers import is_heic_original
+    from photoclust.grouping.keepers import in_doubt
     from photoclust.library.comparing import Comparer
 
     comparer = Comparer(store, task, workers, Question.COPY, {p for pair in pairs for p in pair})
@@ -45,12 +44,7 @@ def _prove(
         verdicts = comparer.compare(asked)
         for pair, verdict in verdicts.items():
             source, copy = (comparer.best[p].facts for p in direction(pair, verdict, comparer.rank))
-            # HEIC is judged with a codec's tolerance, which a slightly edited export can meet.
-            if verdict.proves and is_heic_original(copy) and source.format != "HEIC":
-                verdicts[pair] = Verdict(Finding.UNCLEAR)
-            # Two white shapes on nothing are equal once they are put on white.
-            both = source.extras & copy.extras
-            if verdict.finding == Finding.IDENTICAL and Extra.TRANSPARENCY in both:
+            if verdict.proves and in_doubt(verdict, source, copy):
                 verdicts[pair] = Verdict(Finding.UNCLEAR)
         return verdicts
 

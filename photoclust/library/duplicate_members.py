@@ -26,7 +26,8 @@ def build_members(store: Store) -> tuple[list[MemberRow], set[Pair]]:
         for (a, b), verdict in near.items()
         if (a, b) not in lookalikes
     ]
-    linked, checked = [], duplicates.comparisons(store, Question.EDIT)
+    linked: list[Edit] = []
+    checked = duplicates.comparisons(store, Question.EDIT)
     for link in links.edits(store):
         if link.a not in copies and link.b not in copies and (link.a, link.b) not in near:
             verdict = checked.get((link.a, link.b), Verdict(Finding.UNCLEAR))

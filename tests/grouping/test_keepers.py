@@ -4,7 +4,15 @@ import pytest
 
 from photoclust.files.facts import Facts
 from photoclust.grouping.duplicates import join_edits, other_moment
-from photoclust.grouping.keepers import Candidate, Edit, changes_from, edit_label, rank_pictures
+from photoclust.grouping.keepers import (
+    Candidate,
+    Edit,
+    changes_from,
+    edit_label,
+    in_doubt,
+    rank_pictures,
+)
+from photoclust.matching.findings import Finding, Verdict
 from photoclust.matching.relations import Change
 
 PLAIN = Facts("JPEG", 800, 600)
@@ -38,6 +46,13 @@ def test_the_keeper_is_not_just_the_larger_file(winner, loser, change, source, w
         order, reason = rank_pictures(candidates, [edit])
         assert order == [1, 2]
         assert words in reason
+
+
+def test_an_undecided_enlargement_is_a_copy_only_of_a_camera_file():
+    undecided, enlarged = Verdict(Finding.COPY), replace(PLAIN, width=1600, height=1200)
+    assert in_doubt(undecided, enlarged, PLAIN)
+    assert not in_doubt(undecided, CAMERA, enlarged)
+    assert not in_doubt(Verdict(Finding.COPY, 1), PLAIN, enlarged)
 
 
 def test_labels_follow_edits_of_edits():

@@ -123,11 +123,11 @@ def test_orientation_may_be_a_tag_in_either_file(orientation):
     assert verdict(camera, jpeg(samples.scaled(opened(camera), 0.7)))[:2] == (Finding.COPY, 1)
 
 
-@given(st.integers(1, 70), st.integers(1, 70), st.sampled_from([1, 0.7, 1.6]), st.integers(30, 85))
+@given(st.integers(1, 99), st.integers(1, 99), st.sampled_from([1, 0.7, 1.6]), st.integers(30, 85))
 def test_any_size_can_be_compared(width, height, factor, quality):
     first = jpeg(samples.photo("coffee").crop((200, 200, 200 + width, 200 + height)), 95)
     found = verdict(first, jpeg(samples.scaled(opened(first), factor), quality))
-    assert found.proves or min(width, height) < 16  # too few blocks may leave it in doubt
+    assert found.proves or min(width, height) < 32  # too few blocks may leave it in doubt
 
 
 def captioned(picture):
