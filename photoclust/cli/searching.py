@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from photoclust.library.results import Box, Hit, SearchResult
 
 
-def _box_option(ctx: click.Context, option: click.Parameter, text: str | None) -> "Box | None":
+def box_option(ctx: click.Context, option: click.Parameter, text: str | None) -> "Box | None":
     try:
         return None if text is None else _as_box(text.split(","))
     except ValueError:
@@ -27,7 +27,7 @@ def _box_option(ctx: click.Context, option: click.Parameter, text: str | None) -
 @click.option(
     "--box",
     metavar="X0,Y0,X1,Y1",
-    callback=_box_option,
+    callback=box_option,
     help="Find only this part, in pixels of the upright full-size photo.",
 )
 @click.option(

@@ -5,6 +5,8 @@ import numpy as np
 
 BINS = (3, 14, 14)  # Lab: few for lightness, which changes with the exposure
 DIMENSIONS = BINS[0] * BINS[1] * BINS[2]
+_COLOURFUL = 30  # bins in use
+_COLOURLESS = 0.72  # the similarity that is neither for nor against a pair
 _SAMPLE = (128, 128)
 # Most real colours are nearly grey, so the bins are finest there.
 _SPREAD = (128 + 127.9 * np.tanh((np.arange(256) - 128) / 30)).astype(np.uint8)
@@ -19,6 +21,11 @@ def palette(rgb: np.ndarray) -> np.ndarray:
 
 
 def similarity(palettes: np.ndarray, other: np.ndarray) -> np.ndarray:
-    """Cosine, from 0 to 1, between `other` and each palette along the last axis."""
+    """Cosine, from 0 to 1, between `other` and each palette along the last axis.
+
+    All black-and-white pictures have the same few colours, which therefore say nothing.
+    """
     ours, theirs = palettes.astype(np.float64), other.astype(np.float64)
-    return ours @ theirs / np.sqrt(np.square(ours).sum(axis=-1) * (theirs @ theirs))
+    cosines = ours @ theirs / np.sqrt(np.square(ours).sum(axis=-1) * (theirs @ theirs))
+    colours = np.maximum(np.count_nonzero(ours, axis=-1), np.count_nonzero(theirs))
+    return np.minimum(cosines, np.interp(colours, [BINS[0], _COLOURFUL], [_COLOURLESS, 1]))

@@ -31,6 +31,7 @@ class Keypoints:
     octaves: np.ndarray  # (n,)
     levels: np.ndarray  # (n,)
     spots: np.ndarray  # (n, 3): x, y, blur
+    contrasts: np.ndarray  # (n,) in grey levels
 
 
 def detect(grey: np.ndarray, count: int, mask: np.ndarray | None = None) -> Keypoints:
@@ -49,7 +50,9 @@ def detect(grey: np.ndarray, count: int, mask: np.ndarray | None = None) -> Keyp
     side = max(grey.shape) // GRID + 1
     order = order[_taking_turns((rows // side * GRID + columns // side)[order])[:count]]
     spots = np.column_stack([x, y, blurs]).astype(np.float32)
-    return Keypoints(pyramid, octaves[order], levels[order].astype(np.intp), spots[order])
+    return Keypoints(
+        pyramid, octaves[order], levels[order].astype(np.intp), spots[order], contrast[order]
+    )
 
 
 def _taking_turns(cells: np.ndarray) -> np.ndarray:

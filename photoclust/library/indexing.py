@@ -98,7 +98,7 @@ class _Builder:
 
         def entry(picture: int) -> tuple[Terms, np.ndarray]:
             found = subjects.description(self._store, picture)
-            return terms_of(found.features.descriptors, vocabulary), found.palette
+            return terms_of(found.features, vocabulary), found.palette
 
         # A picture can be described and still be indexed, if it left and has come back.
         self._describe([picture for picture in pictures if picture in indexed])

@@ -11,7 +11,7 @@ from photoclust.library.results import ScanReport
 from photoclust.library.scenes import regroup_scenes
 from photoclust.library.tasks import Stage, Task
 from photoclust.library.workers import Workers
-from photoclust.store import catalog_updates, links, milestones
+from photoclust.store import catalog, catalog_updates, duplicates, links, milestones
 from photoclust.store.database import Store
 
 
@@ -24,8 +24,9 @@ def scan(
             group_copies(store, task, workers)
         if not quick and not milestones.is_reached(store, "matched"):
             _match(store, task)
+            regroup_duplicates(store, task)
             task.begin(Stage.GROUPING)
-            regroup(store)
+            regroup_scenes(store)
             catalog_updates.drop_unused(store)
             links.drop_unused(store)
             milestones.reach(store, "matched")
@@ -35,8 +36,9 @@ def scan(
 
 def group_copies(store: Store, task: Task, workers: Workers | None = None) -> None:
     """Bring the groups up to date with the catalog, as far as that needs no matching."""
+    retried = duplicates.found_at(store) != catalog.revision(store)
     find_copies(store, task, workers)
-    if not milestones.is_reached(store, "grouped"):
+    if retried or not milestones.is_reached(store, "grouped"):
         regroup(store)
         milestones.reach(store, "grouped")
         task.changed()

@@ -15,7 +15,9 @@ from photoclust.library.tasks import Task
 from photoclust.library.threads import on_all_cores
 from photoclust.matching.homography import project, stays_convex
 from photoclust.retrieval.index import Index
-from photoclust.retrieval.search import MIN_FEATURES, Collection, Found, search_photo, search_region
+from photoclust.retrieval.photo_search import search_photo
+from photoclust.retrieval.region_search import search_region
+from photoclust.retrieval.searching import Collection, Found
 from photoclust.store import catalog, duplicates
 from photoclust.store.database import DamagedCache, Store
 from photoclust.store.records import Photo
@@ -56,11 +58,14 @@ class Searcher:
         with on_all_cores(task) as threads:
             if box is None:
                 photo, framing = queries.photo_query(image)
-                features, find = photo.description.features, partial(search_photo, query=photo)
+                too_plain, find = (
+                    not len(photo.description.features),
+                    partial(search_photo, query=photo),
+                )
             else:
                 region, framing = queries.region_query(image, box)
-                features, find = region.upright.features, partial(search_region, region=region)
-            too_plain, found = len(features) < MIN_FEATURES, []
+                too_plain, find = region.is_plain(), partial(search_region, region=region)
+            found = []
             if snapshot.index is not None and not too_plain:
                 subject = lru_cache(128)(partial(subjects.subject, self._store))
                 found = find(Collection(snapshot.index, subject, threads.map), top=top)

@@ -32,7 +32,8 @@ def is_overlay(
 ) -> bool:
     """`palettes` is the pictures' similarity of colour. Previews are fetched only if needed."""
     tilt = abs(np.angle(np.exp(1j * (match.b[:, 3] - match.a[:, 3])).sum()))
-    if tilt > UPRIGHT:
+    # Many letters and digits also match upside down.
+    if UPRIGHT < tilt < np.pi - UPRIGHT:
         return False
     bands = max(len(np.unique((frames[:, 1] * BANDS).astype(int))) for frames in (match.a, match.b))
     confined = bands <= MAX_BANDS

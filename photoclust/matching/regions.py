@@ -1,13 +1,13 @@
 """Finding a region of one picture in another, which may show it small or at a slant."""
 
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
 
 from photoclust.features import sift
 from photoclust.features.description import as_grey, resized
+from photoclust.features.keypoints import detect
 from photoclust.features.local import Features, extent_of, joined
 from photoclust.matching.alignment import warped
 from photoclust.matching.correspondences import correspond
@@ -22,11 +22,12 @@ from photoclust.matching.homography import (
 )
 from photoclust.matching.ransac import Match, fit_matches
 
-SCALES = ((512, 800), (256, 500), (128, 200))  # a region's longer side in pixels, and its features
+SCALES = ((448, 600), (224, 500), (150, 300))  # a region's longer side in pixels, and its features
 MAX_ENLARGEMENT = 4
 # Squeezes that mimic a steep viewpoint (Morel and Yu 2009).
-TILT, TILT_ANGLES, TILT_SIDE, TILT_FEATURES = 0.55, (0, 45, 90, 135), 300, 350
+TILT, TILT_ANGLES, TILT_SIDE, TILT_FEATURES = 0.6, range(0, 180, 30), 240, 350
 RECHECK_SIDE, RECHECK_FEATURES, RECHECK_MARGIN = 300, 600, 0.08
+CLEAR_CONTRAST, MIN_CLEAR_KEYPOINTS = 1.5, 8
 HULL_MARGIN = 1.25
 
 
@@ -36,6 +37,11 @@ class View:
 
     features: Features
     homography: np.ndarray
+
+    def in_region(self) -> Features:
+        """Its features, placed where they belong in the region itself."""
+        frames = project_frames(np.linalg.inv(self.homography), self.features.frames)
+        return replace(self.features, frames=frames)
 
     def find(self, other: Features) -> Match | None:
         """The match from the region itself to `other`."""
@@ -48,8 +54,17 @@ class Region:
     grey: np.ndarray  # the region and some of its surroundings, which descriptors reach into
     outline: np.ndarray  # (4, 2), in fractions of the longer side of `grey`
 
-    @cached_property
-    def upright(self) -> View:
+    def is_plain(self) -> bool:
+        """Whether it holds nothing but noise, which has keypoints too, though faint ones."""
+        pixels = resized(self.grey, min(SCALES[1][0], 2 * max(self.grey.shape)))
+        found = detect(pixels, SCALES[1][1], self._mask(pixels, np.eye(3)))
+        return np.count_nonzero(found.contrasts >= CLEAR_CONTRAST) < MIN_CLEAR_KEYPOINTS
+
+    def view(self, tilt_angle: float | None) -> View:
+        """Straight on at several scales, or squeezed along a direction given in degrees."""
+        return self._upright() if tilt_angle is None else self._tilted(tilt_angle)
+
+    def _upright(self) -> View:
         limit = MAX_ENLARGEMENT * max(self.grey.shape)
         parts = [
             self._described(resized(self.grey, min(side, limit)), np.eye(3), count)
@@ -57,7 +72,7 @@ class Region:
         ]
         return View(joined(parts), np.eye(3))
 
-    def tilted(self, degrees: float) -> View:
+    def _tilted(self, degrees: float) -> View:
         cos, sin = np.cos(np.radians(degrees)), np.sin(np.radians(degrees))
         turn = np.array([[cos, -sin, 0], [sin, cos, 0], [0, 0, 1]])
         squeeze = scaling(TILT, 1) @ turn
@@ -85,7 +100,7 @@ class Region:
         """
         outline = project(match.homography, self.outline)
         visible = outline.clip(0, extent_of(rgb.shape[1], rgb.shape[0]))
-        if abs(signed_area(visible)) < 1e-4:
+        if not self.fits(match) or abs(signed_area(visible)) < 1e-4:
             return None
         framing, shape = _frame(visible, RECHECK_SIDE)
         homography = framing @ match.homography
@@ -95,14 +110,21 @@ class Region:
         return again and _between(again, homography, framing)
 
     def _described(self, pixels: np.ndarray, homography: np.ndarray, count: int) -> Features:
+        return sift.describe(pixels, count, self._mask(pixels, homography))
+
+    def _mask(self, pixels: np.ndarray, homography: np.ndarray) -> np.ndarray:
         mask = np.zeros_like(pixels)
         outline = project(homography, self.outline) * max(pixels.shape)
         cv2.fillConvexPoly(mask, outline.clip(-1e4, 1e4).astype(np.int32), [1])
-        return sift.describe(pixels, count, mask)
+        return mask
 
 
-def whole(grey: np.ndarray) -> Region:
-    return Region(grey, corners(extent_of(grey.shape[1], grey.shape[0])))
+def around(grey: np.ndarray, frames: np.ndarray) -> Region:
+    """The part of a picture that holds these features."""
+    extent = extent_of(grey.shape[1], grey.shape[0])
+    low = (frames[:, :2].min(axis=0) - RECHECK_MARGIN).clip(0, extent)
+    high = (frames[:, :2].max(axis=0) + RECHECK_MARGIN).clip(0, extent)
+    return Region(grey, corners(high - low) + low)
 
 
 def _frame(outline: np.ndarray, side: int) -> tuple[np.ndarray, tuple[int, int]]:

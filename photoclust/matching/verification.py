@@ -8,18 +8,22 @@ from functools import cached_property
 import numpy as np
 
 from photoclust.features import colour, sift
-from photoclust.features.description import Description
+from photoclust.features.description import Description, as_grey
 from photoclust.matching import overlays
 from photoclust.matching.correspondences import correspond
 from photoclust.matching.edits import edit_between, rigid_map
 from photoclust.matching.homography import project_frames, scaling, translation
 from photoclust.matching.ransac import MIN_INLIERS, Match, fit_matches
+from photoclust.matching.regions import around
 from photoclust.matching.relations import CERTAIN, Change
 
 MAX_OVERLAYS = 3  # in one picture, such as a logo, a date and a caption
 _EVEN_SUPPORT = 6.5  # at which a pair of ordinary colour similarity is as likely right as wrong
+_NO_SUPPORT = MIN_INLIERS - 1
+_FIRM_SUPPORT = 12  # a match with less gets a second, closer look
+_WORTH_RECHECKING = 0.15
 _ORDINARY_PALETTES = 0.8
-_ORDINARY_STANDOUT, _MAX_STANDOUT = 2.5, 12
+_ORDINARY_STANDOUT, _MAX_STANDOUT = 2.0, 6.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,32 +45,48 @@ class Evidence:
     change: Change | None = None  # set if the second picture is an edit of the first, or vice versa
 
 
-def confidence(support: int, palettes: float = _ORDINARY_PALETTES) -> float:
+def confidence(support: float, palettes: float) -> float:
     """From 0 to 1, that two pictures show one subject.
 
-    Unrelated photos reach five inliers about once in a thousand pairs and seldom more, so
-    colour tips the balance only near that count.
+    Unrelated candidates often reach five inliers and seldom eight, so colour tips the balance
+    only near those counts.
     """
-    odds = 4 * math.log(max(support, MIN_INLIERS - 1) / _EVEN_SUPPORT)
+    odds = 4 * math.log(max(support, _NO_SUPPORT) / _EVEN_SUPPORT)
     return 1 / (1 + math.exp(-odds - 8 * (palettes - _ORDINARY_PALETTES)))
 
 
 def with_standout(score: float, support: int, standout: float) -> float:
     """A confidence, raised if the index found the pair far more alike than unrelated pictures.
 
-    Without any geometry that makes a pair worth a look, but never verified.
+    Without real geometry that makes a pair worth a look, but never verified.
     """
     lift = (min(max(standout, _ORDINARY_STANDOUT), _MAX_STANDOUT) / _ORDINARY_STANDOUT) ** 2
     raised = score * lift / (score * lift + 1 - score)
-    return raised if support else raised * CERTAIN
+    return raised if support > MIN_INLIERS else raised * CERTAIN
 
 
 def verify(a: Subject, b: Subject) -> Evidence:
     palettes = float(colour.similarity(a.description.palette, b.description.palette))
-    match = _match_beneath_overlays(a, b, palettes)
+    extents = a.description.features.extent, b.description.features.extent
+
+    def is_overlay(match: Match) -> bool:
+        return overlays.is_overlay(match, extents, palettes, lambda: (a.preview, b.preview))
+
+    match = _match_beneath_overlays(a, b, is_overlay)
     if match is None:
         return Evidence(None, confidence(0, palettes))
-    return _as_edit(a, b, match, np.eye(3)) or Evidence(match, confidence(match.support, palettes))
+    if edit := _as_edit(a, b, match, np.eye(3)):
+        return edit
+    evidence = Evidence(match, confidence(match.support, palettes))
+    if match.support >= _FIRM_SUPPORT or evidence.confidence < _WORTH_RECHECKING:
+        return evidence
+    again = around(as_grey(a.preview), match.a).rechecked(match, b.preview)
+    support = again.support if again else _NO_SUPPORT
+    if again and support > match.support:
+        if is_overlay(again):
+            return Evidence(None, confidence(0, palettes))
+        return Evidence(again, confidence(support, palettes))
+    return Evidence(match, confidence((match.support + support) / 2, palettes))
 
 
 def verify_mirrored(a: Subject, b: Subject) -> Evidence | None:
@@ -76,14 +96,13 @@ def verify_mirrored(a: Subject, b: Subject) -> Evidence | None:
     return match and _as_edit(a, b, match, translation(features.extent[0], 0) @ scaling(-1, 1))
 
 
-def _match_beneath_overlays(a: Subject, b: Subject, palettes: float) -> Match | None:
-    ours, theirs = a.description.features, b.description.features
-    here, there = correspond(ours, theirs)
+def _match_beneath_overlays(
+    a: Subject, b: Subject, is_overlay: Callable[[Match], bool]
+) -> Match | None:
+    here, there = correspond(a.description.features, b.description.features)
     for _ in range(MAX_OVERLAYS + 1):
         match = fit_matches(here, there)
-        if match is None or not overlays.is_overlay(
-            match, (ours.extent, theirs.extent), palettes, lambda: (a.preview, b.preview)
-        ):
+        if match is None or not is_overlay(match):
             return match
         elsewhere = overlays.clear_of(match, here)
         here, there = here[elsewhere], there[elsewhere]

@@ -32,10 +32,10 @@ class Shortlist:
 
 
 def shortlist(index: Index, picture: int, description: Description) -> Shortlist:
-    scores = index.scores(description.features.descriptors, picture)
+    scores = index.scores(description.features, picture)
     rows = index.best(scores, CONTENDERS, picture)
     tinted = scores[rows] * colour_weights(index, rows, description.palette)
-    standouts = standout(tinted)
+    standouts = standout(scores[rows])
     order = np.argsort(-tinted, kind="stable").tolist()
     first = dict.fromkeys([*order[:BY_COLOUR], *range(min(COLOUR_BLIND, len(rows)))])
     candidates = [
@@ -53,15 +53,16 @@ def colour_weights(index: Index, rows: np.ndarray, palette: np.ndarray) -> np.nd
 
 
 def standout(scores: np.ndarray) -> list[float]:
+    """Scores, best first, against that of unrelated pictures. At most 1 if none can be told."""
     if not len(scores):
         return []
-    background = np.sort(scores)[max(len(scores) - BACKGROUND_RANK, 0)]
-    return (scores / max(background, 1e-6)).tolist()
+    background = scores[BACKGROUND_RANK - 1 if len(scores) >= BACKGROUND_RANK else 0]
+    return (scores / max(background, scores[0] / 1000, 1e-9)).tolist()
 
 
 def mirror_images(index: Index, picture: int, description: Description) -> list[int]:
     flipped = sift.mirrored(description.features[:MIRROR_FEATURES])
-    scores = index.scores(flipped.descriptors, picture)
+    scores = index.scores(flipped, picture)
     rows = index.best(scores, BACKGROUND_RANK, picture)
     # In a library too small to have a background, every picture is tried.
     least = MIRROR_STANDOUT * scores[rows[-1]] if len(rows) == BACKGROUND_RANK else 0

@@ -5,14 +5,16 @@ from collections.abc import Sequence
 import numpy as np
 
 from photoclust.features.compiled import compiled, popcount
+from photoclust.features.local import Features
+from photoclust.retrieval.placement import Votes
 from photoclust.retrieval.segments import Segment
 from photoclust.retrieval.signatures import BITS, terms_of
 from photoclust.vocabulary.tree import Tree
 
-QUERY_WORDS = 3
+QUERY_WORDS = 4
 MAX_DISTANCE = 50  # bits between two signatures that still vote
 SIGMA = 28  # of the Gaussian that weighs a vote by that distance
-DAMPING = 0.75  # 1 would let each query feature share out a single vote
+DAMPING = 0.6  # 1 would let each query feature share out a single vote
 SIZE_PRIOR = 100  # added to feature counts, or nearly blank pictures would win by chance
 # Of a word's postings in one segment. Longer lists come from one thing shot thousands of times.
 MAX_POSTINGS = 4096
@@ -28,37 +30,40 @@ class Index:
         self.palettes = np.concatenate([segment.palettes for segment in segments])
         self.live = np.isin(self.pictures, live)
         sizes = np.concatenate([segment.sizes for segment in segments])
-        self._norms = (self.live / np.sqrt(sizes + SIZE_PRIOR)).astype(np.float32)
+        self._norms = 1 / np.sqrt(sizes + SIZE_PRIOR)
         postings = sum(np.diff(segment.starts) for segment in segments)
         self._idf = np.log1p(len(self.pictures) / np.maximum(postings, 1)).astype(np.float32)
         distances = np.arange(BITS + 1, dtype=np.float32)
         self._weights = np.exp(-((distances / SIGMA) ** 2)) * (distances <= MAX_DISTANCE)
 
-    def scores(self, descriptors: np.ndarray, without: int = -1) -> np.ndarray:
+    def scores(self, query: Features, without: int = -1) -> np.ndarray:
         """By row. `without` is the query's own picture, which would soak up its votes."""
-        terms = terms_of(descriptors, self.vocabulary, QUERY_WORDS)
-        norms = self._norms * (self.pictures != without)
+        votes = self.votes(query, without)
+        totals = np.bincount(votes.rows, votes.weights, len(self.pictures))
+        return totals * self._norms / np.sqrt(len(query) + SIZE_PRIOR)
+
+    def votes(self, query: Features, without: int = -1) -> Votes:
+        terms = terms_of(query, self.vocabulary, QUERY_WORDS)
+        eligible = self.live & (self.pictures != without)
         ballots, first = [], 0
         for segment in self.segments:
-            eligible = norms[first : first + len(segment.pictures)] > 0
-            features, rows, weights = _ballots(
+            features, postings, weights = _ballots(
                 terms.words,
                 terms.signatures,
                 segment.starts,
                 segment.owners,
                 segment.signatures,
-                eligible,
+                eligible[first : first + len(segment.pictures)],
                 self._idf,
                 self._weights,
             )
-            ballots.append((features, rows + first, weights))
+            rows = segment.owners[postings] + np.intp(first)
+            ballots.append((features, rows, weights, segment.frames[postings]))
             first += len(segment.pictures)
-        features, rows, weights = map(np.concatenate, zip(*ballots, strict=True))
+        features, rows, weights, frames = map(np.concatenate, zip(*ballots, strict=True))
         # A feature that votes for many pictures says little about any: text, grids, watermarks.
         weights = weights * (weights / np.bincount(features, weights)[features]) ** DAMPING
-        return (
-            np.bincount(rows, weights, len(norms)) * norms / np.sqrt(len(descriptors) + SIZE_PRIOR)
-        )
+        return Votes(rows, weights, terms.frames[features], frames)
 
     def best(self, scores: np.ndarray, count: int, without: int = -1) -> np.ndarray:
         """The rows of the highest scores, best first. Ids break ties."""
@@ -79,11 +84,11 @@ def _ballots(
     idf: np.ndarray,
     weight_at: np.ndarray,
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Votes as (query feature, row, weight). A feature gives each picture its best vote only."""
+    """Votes as (query feature, posting, weight): only its best for each picture."""
     room = 0
     for word in words.ravel():
         room += min(starts[word + 1] - starts[word], MAX_POSTINGS)
-    features, rows = np.empty(room, np.int32), np.empty(room, np.int32)
+    features, postings = np.empty(room, np.int32), np.empty(room, np.int32)
     weights = np.empty(room, np.float32)
     slots = np.full(len(eligible), -1, np.int64)
     cast = 0
@@ -98,7 +103,8 @@ def _ballots(
                     continue
                 row = owners[posting]
                 if slots[row] < first:
-                    slots[row], features[cast], rows[cast], weights[cast] = cast, feature, row, 0
+                    slots[row], features[cast], weights[cast] = cast, feature, 0
                     cast += 1
-                weights[slots[row]] = max(weights[slots[row]], weight * idf[word])
-    return features[:cast], rows[:cast], weights[:cast]
+                if weight * idf[word] > weights[slots[row]]:
+                    weights[slots[row]], postings[slots[row]] = weight * idf[word], posting
+    return features[:cast], postings[:cast], weights[:cast]

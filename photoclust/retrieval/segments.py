@@ -1,12 +1,14 @@
 """An inverted file comes in segments, which never change once built."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from photoclust.features.compiled import compiled
 from photoclust.retrieval.signatures import Terms
+
+Postings = tuple[np.ndarray, np.ndarray, np.ndarray]  # owners, signatures, frames
 
 MAX_PICTURES = 65_535  # owners are 16-bit
 
@@ -19,6 +21,7 @@ class Segment:
     starts: np.ndarray  # (words + 1,) int64: where each word's postings begin
     owners: np.ndarray  # (postings,) uint16 rows of `pictures`, rising within a word
     signatures: np.ndarray  # (postings, 2) uint64
+    frames: np.ndarray  # (postings,) uint32, as `coarse_frames` gives them
 
 
 def build_segment(
@@ -34,32 +37,38 @@ def build_segment(
         _starts(np.bincount(posted, minlength=words)),
         np.repeat(np.arange(len(pictures), dtype=np.uint16), sizes)[order],
         np.concatenate([each.signatures[:, 0] for each in terms])[order],
+        np.concatenate([each.frames for each in terms])[order],
     )
 
 
 def merge_segments(
-    parts: Sequence[Segment], kept: Sequence[np.ndarray], owners: np.ndarray, signatures: np.ndarray
+    parts: Sequence[Segment], live: np.ndarray, allocate: Callable[..., np.ndarray]
 ) -> Segment:
-    """One segment of the pictures that the `kept` masks select.
+    """One segment of the pictures that `live` lists.
 
-    The postings go into `owners` and `signatures`, which may be mapped files of the right size.
+    `allocate(field, dtype, shape)` gives the large arrays, which may be mapped files.
     """
+    kept = [np.isin(part.pictures, live) for part in parts]
     first_rows = np.cumsum([0, *(np.count_nonzero(mask) for mask in kept)])
     rows = [np.where(mask, np.cumsum(mask) - 1 + first_rows[i], -1) for i, mask in enumerate(kept)]
     counts = np.zeros(len(parts[0].starts) - 1, np.int64)
     for part, new_rows in zip(parts, rows, strict=True):
         _count_postings(part.starts, part.owners, new_rows, counts)
     starts = _starts(counts)
-    ends = starts[:-1].copy()
+    ends, total = starts[:-1].copy(), int(starts[-1])
+    postings = (
+        allocate("owners", np.uint16, (total,)),
+        allocate("signatures", np.uint64, (total, 2)),
+        allocate("frames", np.uint32, (total,)),
+    )
     for part, new_rows in zip(parts, rows, strict=True):
-        _copy_postings(
-            part.starts, part.owners, part.signatures, new_rows, ends, owners, signatures
-        )
+        old = part.owners, part.signatures, part.frames
+        _copy_postings(part.starts, old, new_rows, ends, postings)
     pictures, sizes, palettes = (
         np.concatenate([getattr(part, name)[mask] for part, mask in zip(parts, kept, strict=True)])
         for name in ("pictures", "sizes", "palettes")
     )
-    return Segment(pictures, sizes, palettes, starts, owners, signatures)
+    return Segment(pictures, sizes, palettes, starts, *postings)
 
 
 def _starts(counts: np.ndarray) -> np.ndarray:
@@ -77,19 +86,14 @@ def _count_postings(
 
 @compiled
 def _copy_postings(
-    starts: np.ndarray,
-    owners: np.ndarray,
-    signatures: np.ndarray,
-    new_rows: np.ndarray,
-    ends: np.ndarray,
-    new_owners: np.ndarray,
-    new_signatures: np.ndarray,
+    starts: np.ndarray, old: Postings, new_rows: np.ndarray, ends: np.ndarray, new: Postings
 ) -> None:
+    (owners, signatures, frames), (new_owners, new_signatures, new_frames) = old, new
     for word in range(len(ends)):
         for posting in range(starts[word], starts[word + 1]):
-            row = new_rows[owners[posting]]
+            row, end = new_rows[owners[posting]], ends[word]
             if row >= 0:
-                new_owners[ends[word]] = row
-                new_signatures[ends[word], 0] = signatures[posting, 0]
-                new_signatures[ends[word], 1] = signatures[posting, 1]
+                new_owners[end], new_frames[end] = row, frames[posting]
+                new_signatures[end, 0] = signatures[posting, 0]
+                new_signatures[end, 1] = signatures[posting, 1]
                 ends[word] += 1

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from photoclust.features.local import Features
+from photoclust.retrieval.placement import coarse_frames
 from photoclust.vocabulary.tree import FINE, Tree
 
 BITS = 128
@@ -15,9 +17,10 @@ class Terms:
 
     words: np.ndarray  # (n, words a feature) int32
     signatures: np.ndarray  # (n, words a feature, 2) uint64
+    frames: np.ndarray  # (n,) uint32
 
 
-def terms_of(descriptors: np.ndarray, vocabulary: Tree, words_each: int = 1) -> Terms:
-    words = vocabulary.words(descriptors, words_each)
-    above = (descriptors * np.uint8(FINE))[:, None] > vocabulary.centres[words]
-    return Terms(words, np.packbits(above, axis=2).view(np.uint64))
+def terms_of(features: Features, vocabulary: Tree, words_each: int = 1) -> Terms:
+    words = vocabulary.words(features.descriptors, words_each)
+    above = (features.descriptors * np.uint8(FINE))[:, None] > vocabulary.centres[words]
+    return Terms(words, np.packbits(above, axis=2).view(np.uint64), coarse_frames(features.frames))

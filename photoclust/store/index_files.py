@@ -9,8 +9,10 @@ import os
 import shutil
 import uuid
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from types import SimpleNamespace
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
@@ -72,14 +74,8 @@ def add_segment(store: Store, vocabulary: str, segment: Segment) -> None:
 def merge(store: Store, vocabulary: str, names: Sequence[str], live: np.ndarray) -> None:
     """Replace segments by one that holds only their `live` pictures, in bounded memory."""
     parts = [load(store, Segment, name) for name in names]
-    kept = [np.isin(part.pictures, live) for part in parts]
-    count = sum(int(part.sizes[mask].sum()) for part, mask in zip(parts, kept, strict=True))
     folder = _new_folder(store)
-    owners = _mapped(folder / "owners.npy", np.uint16, (count,))
-    signatures = _mapped(folder / "signatures.npy", np.uint64, (count, 2))
-    merged = merge_segments(parts, kept, np.asarray(owners), np.asarray(signatures))
-    owners.flush()
-    signatures.flush()
+    merged = merge_segments(parts, live, partial(_mapped, folder))
     _name_segment(store, vocabulary, _write(folder, merged), names)
 
 
@@ -109,25 +105,23 @@ def _new_folder(store: Store) -> Path:
 
 
 def _write(folder: Path, arrays: Segment | Tree) -> str:
-    """Write the arrays that the folder does not hold yet, and return its name."""
+    """Write the arrays that are not mapped from the folder already, and return its name."""
     for field in dataclasses.fields(arrays):
-        if not (path := folder / f"{field.name}.npy").exists():
-            with path.open("wb") as file:
-                np.save(_Plain(file), getattr(arrays, field.name))
-                file.flush()
-                os.fsync(file.fileno())
+        path = folder / f"{field.name}.npy"
+        if not path.exists():
+            _save(path, getattr(arrays, field.name))
+        with path.open("r+b") as file:
+            os.fsync(file.fileno())
     return folder.name
 
 
-class _Plain:
-    """Hides a real file from NumPy, whose direct writes do not say that the disk is full."""
-
-    def __init__(self, file: Any) -> None:
-        self.write = file.write
-
-
-def _mapped(path: Path, dtype: type, shape: tuple[int, ...]) -> np.memmap:
+def _mapped(folder: Path, field: str, dtype: type, shape: tuple[int, ...]) -> np.ndarray:
     # Written out first: a full disk under a mapped file with holes ends the process.
+    _save(folder / f"{field}.npy", np.broadcast_to(np.zeros(1, dtype), shape))
+    return np.asarray(np.load(folder / f"{field}.npy", mmap_mode="r+"))
+
+
+def _save(path: Path, array: np.ndarray) -> None:
     with path.open("wb") as file:
-        np.save(_Plain(file), np.broadcast_to(np.zeros(1, dtype), shape))
-    return np.load(path, mmap_mode="r+")
+        # Given the file itself, NumPy writes past Python and loses the cause of a failure.
+        np.lib.format.write_array(SimpleNamespace(write=file.write), array)
