@@ -7,6 +7,7 @@ BINS = (3, 14, 14)  # Lab: few for lightness, which changes with the exposure
 DIMENSIONS = BINS[0] * BINS[1] * BINS[2]
 _COLOURFUL = 30  # bins in use
 _COLOURLESS = 0.72  # the similarity that is neither for nor against a pair
+NO_PALETTE = np.eye(1, DIMENSIONS, dtype=np.uint8)[0]  # for where colour must not count
 _SAMPLE = (128, 128)
 # Most real colours are nearly grey, so the bins are finest there.
 _SPREAD = (128 + 127.9 * np.tanh((np.arange(256) - 128) / 30)).astype(np.uint8)

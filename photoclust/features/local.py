@@ -1,54 +1,116 @@
 """Local features of one picture, and their compact stored form."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import ClassVar, Protocol
 
 import numpy as np
 
+from photoclust.features.keypoints import detect
+from photoclust.features.patches import Angles, gradients, oriented_patches
+
 TOP_LEVEL = 15  # descriptors have four bits a dimension
-# Levels at which a dimension's two code bits switch on: about the tertiles of RootSIFT.
-CODE_LEVELS = (3, 5)
 # Stored frames are 16-bit fractions of these ranges.
 _FRAME_RANGES = np.array([1, 1, 1, 2 * np.pi], np.float32) / 65535
+
+Extent = tuple[float, float]  # a picture's width and height, of which the larger is 1
+
+
+class Descriptor(Protocol):
+    """Turns the gradients of a patch into levels from 0 to TOP_LEVEL."""
+
+    dimensions: ClassVar[int]
+    code_levels: ClassVar[tuple[int, ...]]  # at which a dimension's share of 256 bits switch on
+
+    @property
+    def ignores_polarity(self) -> bool:
+        """Whether a negative gets the same descriptors as its print."""
+
+    def encode(self, magnitudes: np.ndarray, angles: np.ndarray) -> np.ndarray: ...
+
+    def mirrored(self, descriptors: np.ndarray) -> np.ndarray:
+        """Those of the patches flipped top to bottom."""
+
+    def turned(self, descriptors: np.ndarray) -> np.ndarray:
+        """Those of the patches turned upside down."""
+
+
+@dataclass(frozen=True)
+class Describer:
+    """How a library's features are made."""
+
+    descriptor: Descriptor
+    # For a catalogue of one kind of subject, each upright and filling the middle of its photo.
+    individuals: bool = False
+
+    @property
+    def angles(self) -> Angles:
+        if self.individuals:
+            return Angles.UPRIGHT
+        return Angles.HALF_TURN if self.descriptor.ignores_polarity else Angles.FULL_TURN
+
+    def features(self, grey: np.ndarray, count: int, mask: np.ndarray | None = None) -> "Features":
+        """At most `count` features of a uint8 picture, centred where `mask` is not zero."""
+        frames, patches = oriented_patches(detect(grey, count, mask), count, self.angles)
+        frames[:, :3] /= max(grey.shape)
+        descriptors = self.descriptor.encode(*gradients(patches))
+        return Features(frames, descriptors, extent_of(grey.shape[1], grey.shape[0]), self)
 
 
 @dataclass(frozen=True, eq=False)
 class Features:
-    """Keypoints and their descriptors, strongest first.
+    """Keypoints and their descriptors, best first.
 
     Lengths are fractions of the picture's longer side, so a resized copy has the same frames.
     """
 
     frames: np.ndarray  # (n, 4) float32: x, y, diameter, angle in radians with y pointing down
     descriptors: np.ndarray  # (n, dimensions) uint8, from 0 to TOP_LEVEL
-    extent: tuple[float, float]  # the picture's width and height; the larger is 1
+    extent: Extent
+    describer: Describer
 
     def __len__(self) -> int:
         return len(self.frames)
 
     def __getitem__(self, which: slice | np.ndarray) -> "Features":
-        return Features(self.frames[which], self.descriptors[which], self.extent)
+        return replace(self, frames=self.frames[which], descriptors=self.descriptors[which])
 
     @cached_property
     def codes(self) -> np.ndarray:
         """(4, n) uint64: 256-bit codes whose Hamming distance follows the descriptors'."""
-        bits = [np.packbits(self.descriptors >= level, axis=1) for level in CODE_LEVELS]
+        levels = self.describer.descriptor.code_levels
+        bits = [np.packbits(self.descriptors >= level, axis=1) for level in levels]
         return np.ascontiguousarray(np.hstack(bits).view(np.uint64).T)
 
+    def as_query(self) -> "Features":
+        """Where an angle is known only up to a half turn, a query has to try both."""
+        if self.describer.angles is not Angles.HALF_TURN:
+            return self
+        frames = self.frames.copy()
+        frames[:, 3] = (frames[:, 3] + np.pi) % (2 * np.pi)
+        turned = self.describer.descriptor.turned(self.descriptors)
+        return joined([self, replace(self, frames=frames, descriptors=turned)])
 
-def extent_of(width: float, height: float) -> tuple[float, float]:
+    def mirrored(self) -> "Features":
+        """The features that the picture would have if flipped left to right."""
+        frames = self.frames.copy()
+        frames[:, 0] = self.extent[0] - frames[:, 0]
+        frames[:, 3] = (np.pi - frames[:, 3]) % (2 * np.pi)
+        descriptors = self.describer.descriptor.mirrored(self.descriptors)
+        return replace(self, frames=frames, descriptors=descriptors)
+
+
+def extent_of(width: float, height: float) -> Extent:
     longer = max(width, height)
     return width / longer, height / longer
 
 
 def joined(parts: Sequence[Features]) -> Features:
     """Several descriptions of one picture as one."""
-    return Features(
-        np.concatenate([part.frames for part in parts]),
-        np.concatenate([part.descriptors for part in parts]),
-        parts[0].extent,
-    )
+    frames = np.concatenate([part.frames for part in parts])
+    descriptors = np.concatenate([part.descriptors for part in parts])
+    return replace(parts[0], frames=frames, descriptors=descriptors)
 
 
 def pack(features: Features) -> tuple[bytes, bytes]:
@@ -57,12 +119,7 @@ def pack(features: Features) -> tuple[bytes, bytes]:
     return frames.tobytes(), (low | high << 4).tobytes()
 
 
-def unpack(
-    frames: bytes, descriptors: bytes, dimensions: int, extent: tuple[float, float]
-) -> Features:
-    nibbles = np.frombuffer(descriptors, np.uint8).reshape(-1, dimensions // 2)
-    return Features(
-        np.frombuffer(frames, "<u2").reshape(-1, 4) * _FRAME_RANGES,
-        np.hstack([nibbles & 15, nibbles >> 4]),
-        extent,
-    )
+def unpack(frames: bytes, descriptors: bytes, extent: Extent, describer: Describer) -> Features:
+    nibbles = np.frombuffer(descriptors, np.uint8).reshape(-1, describer.descriptor.dimensions // 2)
+    table = np.frombuffer(frames, "<u2").reshape(-1, 4) * _FRAME_RANGES
+    return Features(table, np.hstack([nibbles & 15, nibbles >> 4]), extent, describer)

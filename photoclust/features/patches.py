@@ -1,5 +1,7 @@
 """The square of pixels round each keypoint, turned to its main gradient."""
 
+from enum import Enum
+
 import cv2
 import numpy as np
 
@@ -16,13 +18,34 @@ _OFFSETS = (np.arange(ANGLE_SIDE - 2) - (ANGLE_SIDE - 3) / 2) * SPACING / ANGLE_
 _ANGLE_WINDOW = np.exp(-np.add.outer(_OFFSETS**2, _OFFSETS**2) / 2)
 
 
-def oriented_patches(keypoints: Keypoints, count: int) -> tuple[np.ndarray, np.ndarray]:
+class Angles(Enum):
+    """What a keypoint's angle follows. The value is how many times it repeats in a circle."""
+
+    FULL_TURN = 1  # the main gradient
+    HALF_TURN = 2  # its line, which a negative keeps
+    UPRIGHT = 0  # nothing: it always points down
+
+
+def cell_weights(cells: int) -> np.ndarray:
+    """(cells, samples): each cell's share of a gradient along one axis, under a Gaussian."""
+    samples = (np.arange(SIDE - 2) - (SIDE - 3) / 2) * (cells + 1) / (SIDE - 2)
+    centres = np.arange(cells) - (cells - 1) / 2
+    shares = np.maximum(1 - np.abs(samples - centres[:, None]), 0)
+    return (shares * np.exp(-2 * (samples / cells) ** 2)).astype(np.float32)
+
+
+def oriented_patches(
+    keypoints: Keypoints, count: int, kind: Angles
+) -> tuple[np.ndarray, np.ndarray]:
     """At most `count` frames (x, y, diameter, angle; in pixels) and their patches."""
-    upright = np.zeros(len(keypoints.spots), np.float32)
-    everything = np.arange(len(upright))
-    around = _sampled(keypoints, everything, upright, ANGLE_SIDE)
-    owners, angles = _directions(*gradients(around), _ANGLE_WINDOW)
-    owners, angles = owners[:count], angles[:count]
+    owners = np.arange(len(keypoints.spots))
+    angles = np.zeros(len(owners), np.float32)
+    if kind is Angles.UPRIGHT:
+        angles += np.pi / 2  # the one direction that a mirror leaves alone
+    else:
+        magnitudes, slopes = gradients(_sampled(keypoints, owners, angles, ANGLE_SIDE))
+        owners, angles = _directions(magnitudes, slopes * kind.value, _ANGLE_WINDOW)
+        owners, angles = owners[:count], angles[:count] / kind.value
     spots = keypoints.spots[owners] * 2 ** keypoints.octaves[owners, None]
     frames = np.column_stack([spots[:, :2] + 0.5, 2 * spots[:, 2], angles]).astype(np.float32)
     return frames, _sampled(keypoints, owners, angles, SIDE)

@@ -1,49 +1,41 @@
 """SIFT's descriptor (Lowe 2004), as RootSIFT (Arandjelović and Zisserman 2012)."""
 
+from dataclasses import dataclass
+from typing import ClassVar
+
 import numpy as np
 
 from photoclust.features.compiled import compiled
-from photoclust.features.keypoints import detect
-from photoclust.features.local import TOP_LEVEL, Features, extent_of
-from photoclust.features.patches import SIDE, gradients, oriented_patches
+from photoclust.features.local import TOP_LEVEL
+from photoclust.features.patches import cell_weights
 
 CELLS = 4
 BINS = 8
 DIMENSIONS = CELLS * CELLS * BINS
 CLIP = 0.2  # of the descriptor's length, so that one hard edge does not outweigh the rest
 LEVELS_PER_UNIT = 50  # RootSIFT values are nearly all below 0.3
-# Mirroring flips a descriptor's rows of cells and runs its angle bins backwards.
-_MIRROR = np.arange(DIMENSIONS).reshape(CELLS, CELLS, BINS)[::-1, :, -np.arange(BINS)].ravel()
+_PLACES = np.arange(DIMENSIONS).reshape(CELLS, CELLS, BINS)
+_MIRRORED = _PLACES[::-1, :, -np.arange(BINS)].ravel()
+_TURNED = np.roll(_PLACES[::-1, ::-1], BINS // 2, axis=2).ravel()
 
 
-def _cell_weights() -> np.ndarray:
-    """(CELLS, samples): each cell's share of a sample along one axis, under a Gaussian window."""
-    samples = (np.arange(SIDE - 2) - (SIDE - 3) / 2) * (CELLS + 1) / (SIDE - 2)
-    centres = np.arange(CELLS) - (CELLS - 1) / 2
-    shares = np.maximum(1 - np.abs(samples - centres[:, None]), 0)
-    return (shares * np.exp(-2 * (samples / CELLS) ** 2)).astype(np.float32)
+@dataclass(frozen=True)
+class Sift:
+    dimensions: ClassVar[int] = DIMENSIONS
+    code_levels: ClassVar[tuple[int, ...]] = (3, 5)  # about the tertiles
+    ignores_polarity: ClassVar[bool] = False
 
+    def encode(self, magnitudes: np.ndarray, angles: np.ndarray) -> np.ndarray:
+        raw = _histograms(magnitudes, angles, cell_weights(CELLS))
+        raw = np.minimum(raw, CLIP * np.linalg.norm(raw, axis=1, keepdims=True))
+        rooted = np.sqrt(raw / np.maximum(raw.sum(axis=1, keepdims=True), 1e-6))
+        return np.minimum(rooted * LEVELS_PER_UNIT + 0.5, TOP_LEVEL).astype(np.uint8)
 
-_CELL_WEIGHTS = _cell_weights()
+    def mirrored(self, descriptors: np.ndarray) -> np.ndarray:
+        return descriptors.take(_MIRRORED, axis=1)
 
-
-def describe(grey: np.ndarray, count: int, mask: np.ndarray | None = None) -> Features:
-    """At most `count` features of a uint8 picture, centred where `mask` is not zero."""
-    frames, patches = oriented_patches(detect(grey, count, mask), count)
-    frames[:, :3] /= max(grey.shape)
-    raw = _histograms(*gradients(patches), _CELL_WEIGHTS)
-    raw = np.minimum(raw, CLIP * np.linalg.norm(raw, axis=1, keepdims=True))
-    rooted = np.sqrt(raw / np.maximum(raw.sum(axis=1, keepdims=True), 1e-6))
-    levels = np.minimum(rooted * LEVELS_PER_UNIT + 0.5, TOP_LEVEL).astype(np.uint8)
-    return Features(frames, levels, extent_of(grey.shape[1], grey.shape[0]))
-
-
-def mirrored(features: Features) -> Features:
-    """The features that the picture would have if flipped left to right."""
-    frames = features.frames.copy()
-    frames[:, 0] = features.extent[0] - frames[:, 0]
-    frames[:, 3] = (np.pi - frames[:, 3]) % (2 * np.pi)
-    return Features(frames, features.descriptors.take(_MIRROR, axis=1), features.extent)
+    def turned(self, descriptors: np.ndarray) -> np.ndarray:
+        return descriptors.take(_TURNED, axis=1)
 
 
 @compiled

@@ -9,17 +9,21 @@ from typing import TYPE_CHECKING, Concatenate, ParamSpec, Self, TypeVar
 import platformdirs
 
 from photoclust.files.facts import Facts
-from photoclust.library import cleanup_plan, duplicates, folders, pairs, scan, scenes
+from photoclust.library import duplicates, folders, pairs, scan, scenes
 from photoclust.library.results import Box, Group, GroupKind, Pair, ScanReport, SearchResult
 from photoclust.library.tasks import Task
-from photoclust.store import catalog
+from photoclust.store import catalog, settings
 from photoclust.store.database import Store
 from photoclust.store.records import Folder, Photo, Skipped
+from photoclust.store.settings import Settings
 
 if TYPE_CHECKING:
     import numpy as np
 
     from photoclust.files.decoding import Decoded
+    from photoclust.library.cleanup.api import Cleanup
+    from photoclust.library.organise.api import Organise
+    from photoclust.library.review.api import Review
     from photoclust.library.search import Searcher
 
 PathLike = str | os.PathLike[str]
@@ -68,6 +72,13 @@ class Library:
         chosen = [folders] if isinstance(folders, str | os.PathLike) else list(folders)
         return self._run(scan.scan, chosen, quick, task or Task())
 
+    def settings(self) -> Settings:
+        return self._run(settings.chosen)
+
+    def configure(self, **changes: str) -> Settings:
+        """They take effect at the next scan. Verdicts and names are kept."""
+        return self._run(settings.choose, changes)
+
     def photos(self) -> list[Photo]:
         return self._run(catalog.photos)
 
@@ -99,10 +110,6 @@ class Library:
         """Every pair with any evidence, most certain first."""
         return self._run(pairs.ranked_pairs)
 
-    def plan_cleanup(self) -> cleanup_plan.Plan:
-        """Which files could go without loss. Nothing is moved."""
-        return self._run(cleanup_plan.plan_cleanup)
-
     def search(
         self,
         image: "PathLike | np.ndarray",
@@ -119,6 +126,27 @@ class Library:
     def prepare_search(self, image: PathLike | None = None) -> None:
         """Load the index and the photo ahead of time, so that the first search is quick."""
         self._store.recovering(lambda: self._searcher.prepare(image))
+
+    @cached_property
+    def review(self) -> "Review":
+        """Suggested pairs, verdicts and group names."""
+        from photoclust.library.review.api import Review
+
+        return Review(self._store)
+
+    @cached_property
+    def organise(self) -> "Organise":
+        """Exports, bursts, and folders that repeat others."""
+        from photoclust.library.organise.api import Organise
+
+        return Organise(self._store)
+
+    @cached_property
+    def cleanup(self) -> "Cleanup":
+        """Plans, moving files to the trash, and undoing that."""
+        from photoclust.library.cleanup.api import Cleanup
+
+        return Cleanup(self._store)
 
     @cached_property
     def _searcher(self) -> "Searcher":

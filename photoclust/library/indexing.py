@@ -6,7 +6,6 @@ from typing import TypeVar
 
 import numpy as np
 
-from photoclust.features import sift
 from photoclust.features.description import FEATURES, Description
 from photoclust.library import subjects
 from photoclust.library.tasks import Stage
@@ -80,7 +79,8 @@ class _Builder:
         chosen = pictures[: max(SAMPLE_PICTURES, wanted // FEATURES)]
         self._describe(chosen)
         each = math.ceil(wanted / len(chosen))
-        sample = np.zeros((each * len(chosen), sift.DIMENSIONS), np.uint8)
+        dimensions = subjects.describer(self._store).descriptor.dimensions
+        sample = np.zeros((each * len(chosen), dimensions), np.uint8)
         filled = 0
         for picture in chosen:
             self._threads.task.check()

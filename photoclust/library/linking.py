@@ -39,7 +39,7 @@ class _Linker:
     """A pair is always judged lower id first, so the order of the work cannot matter."""
 
     def __init__(self, store: Store, index: Index) -> None:
-        self._index = index
+        self._index, self._geometry = index, subjects.geometry(store)
         self._subject = lru_cache(64)(lambda picture: subjects.subject(store, picture))
         self._judged = lru_cache(REMEMBERED_PAIRS)(self._judge)
 
@@ -58,7 +58,7 @@ class _Linker:
         return replace(link, score=with_standout(link.score, link.inliers, candidate.standout))
 
     def _judge(self, a: int, b: int) -> Link:
-        return _as_link(a, b, verify(self._subject(a), self._subject(b)))
+        return _as_link(a, b, verify(self._subject(a), self._subject(b), self._geometry))
 
     def _mirrored(self, picture: int, others: list[int]) -> Iterator[Link]:
         for other in others:

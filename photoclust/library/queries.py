@@ -9,6 +9,7 @@ import numpy as np
 
 from photoclust.errors import PhotoclustError, Unreadable
 from photoclust.features.description import SIDE, as_grey, describe, resized
+from photoclust.features.local import Describer
 from photoclust.files.decoding import decode
 from photoclust.library.results import Box
 from photoclust.matching.homography import corners, project, scaling, translation
@@ -36,15 +37,15 @@ class Framing:
     to_photo: np.ndarray  # from those to pixels of the full-size photo
 
 
-def photo_query(image: Image) -> tuple[Subject, Framing]:
+def photo_query(image: Image, describer: Describer) -> tuple[Subject, Framing]:
     source = load(image, SIDE)
     pixels = source.pixels if max(source.size) <= SIDE else resized(source.pixels, SIDE)
-    description, longer = describe(pixels), max(source.size)
+    description, longer = describe(pixels, describer), max(source.size)
     framing = Framing(corners(source.size) / longer, scaling(longer, longer))
     return Subject(description, lambda: pixels), framing
 
 
-def region_query(image: Image, box: Box) -> tuple[Region, Framing]:
+def region_query(image: Image, box: Box, describer: Describer) -> tuple[Region, Framing]:
     source = load(image, USUAL_SIDE)
     low, high = _on_photo(box, source.size)
     needed = math.ceil(REGION_SIDE * max(source.size) / (high - low).max())
@@ -59,7 +60,7 @@ def region_query(image: Image, box: Box) -> tuple[Region, Framing]:
     to_photo = scaling(*(1 / zoom)) @ translation(*start) @ scaling(longer, longer)
     outline = project(np.linalg.inv(to_photo), corners(high - low) + low)
     reduced = resized(grey, REGION_SIDE) if longer > REGION_SIDE else grey
-    return Region(reduced, outline), Framing(outline, to_photo)
+    return Region(reduced, outline, describer), Framing(outline, to_photo)
 
 
 def load(image: Image, longest: int) -> Source:

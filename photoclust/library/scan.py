@@ -11,7 +11,7 @@ from photoclust.library.results import ScanReport
 from photoclust.library.scenes import regroup_scenes
 from photoclust.library.tasks import Stage, Task
 from photoclust.library.workers import Workers
-from photoclust.store import catalog, catalog_updates, duplicates, links, milestones
+from photoclust.store import catalog, catalog_updates, duplicates, links, milestones, settings
 from photoclust.store.database import Store
 
 
@@ -22,7 +22,10 @@ def scan(
         with Workers() as workers:
             report = update_inventory(store, folders, task, workers)
             group_copies(store, task, workers)
-        if not quick and not milestones.is_reached(store, "matched"):
+        if quick:
+            return report
+        settings.apply_chosen(store)
+        if not milestones.is_reached(store, "matched"):
             _match(store, task)
             regroup_duplicates(store, task)
             task.begin(Stage.GROUPING)

@@ -7,6 +7,7 @@ from typing import cast
 
 import numpy as np
 
+from photoclust.features.local import Describer
 from photoclust.library import queries, subjects
 from photoclust.library.indexing import index_parts, open_index
 from photoclust.library.queries import Framing, Image
@@ -30,6 +31,7 @@ class _Snapshot:
     """The index as it stood at one moment of a scan."""
 
     key: object
+    describer: Describer
     index: Index | None
     copies: dict[int, list[int]]  # by the picture that stands for them
     indexed: int
@@ -40,7 +42,7 @@ class Searcher:
     def __init__(self, store: Store) -> None:
         self._store = store
         self._lock = threading.Lock()
-        self._snapshot = _Snapshot(None, None, {}, 0, 0)
+        self._snapshot = _Snapshot(None, subjects.describer(store), None, {}, 0, 0)
         self._warm = False
 
     def prepare(self, image: Image | None) -> None:
@@ -55,20 +57,21 @@ class Searcher:
 
     def search(self, image: Image, box: Box | None, top: int, task: Task) -> SearchResult:
         snapshot = self._current()
+        describer, geometry = snapshot.describer, subjects.geometry(self._store)
         with on_all_cores(task) as threads:
             if box is None:
-                photo, framing = queries.photo_query(image)
+                photo, framing = queries.photo_query(image, describer)
                 too_plain, find = (
                     not len(photo.description.features),
                     partial(search_photo, query=photo),
                 )
             else:
-                region, framing = queries.region_query(image, box)
+                region, framing = queries.region_query(image, box, describer)
                 too_plain, find = region.is_plain(), partial(search_region, region=region)
             found = []
             if snapshot.index is not None and not too_plain:
                 subject = lru_cache(128)(partial(subjects.subject, self._store))
-                found = find(Collection(snapshot.index, subject, threads.map), top=top)
+                found = find(Collection(snapshot.index, geometry, subject, threads.map), top=top)
         hits = self._hits(found, framing, snapshot.copies)
         return SearchResult(hits[:top], too_plain, snapshot.indexed, snapshot.total)
 
@@ -110,7 +113,8 @@ class Searcher:
         copies: dict[int, list[int]] = {}
         for copy, original in sorted(originals.items()):
             copies.setdefault(original, []).append(copy)
-        return _Snapshot(key, index if searchable else None, copies, indexed, sum(files.values()))
+        describer, index = subjects.describer(self._store), index if searchable else None
+        return _Snapshot(key, describer, index, copies, indexed, sum(files.values()))
 
 
 def _hit(found: Found, framing: Framing, photo: Photo) -> Hit:

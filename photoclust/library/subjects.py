@@ -5,10 +5,12 @@ from functools import partial
 import numpy as np
 
 from photoclust.errors import Unreadable
-from photoclust.features.description import Description, describe
+from photoclust.features.description import DESCRIPTORS, Description, describe
+from photoclust.features.local import Describer
 from photoclust.files.decoding import decode_preview
+from photoclust.matching.geometries import GEOMETRIES, Geometry
 from photoclust.matching.verification import Subject
-from photoclust.store import catalog, descriptions, duplicates
+from photoclust.store import catalog, descriptions, duplicates, settings
 from photoclust.store.database import DamagedCache, Store
 
 
@@ -23,7 +25,17 @@ def subject(store: Store, picture: int) -> Subject:
 
 
 def description(store: Store, picture: int) -> Description:
-    return descriptions.load(store, picture) or describe(preview(store, picture))
+    used = describer(store)
+    return descriptions.load(store, picture, used) or describe(preview(store, picture), used)
+
+
+def describer(store: Store) -> Describer:
+    applied = settings.applied(store)
+    return Describer(DESCRIPTORS[applied.descriptor], applied.subjects == "individuals")
+
+
+def geometry(store: Store) -> Geometry:
+    return GEOMETRIES[settings.applied(store).geometry]
 
 
 def preview(store: Store, picture: int) -> np.ndarray:

@@ -13,7 +13,9 @@ _NONE = np.int32(2**31 - 1)
 
 def correspond(a: Features, b: Features) -> tuple[np.ndarray, np.ndarray]:
     """Frames of `a` and of `b` that may show the same spots, most distinctive first."""
-    if len(a) == 0 or len(b) < FINALISTS:
+    a = a.as_query()
+    # Describers differ if a scan changed the setting under a search.
+    if len(a) == 0 or len(b) < FINALISTS or a.describer != b.describer:
         return a.frames[:0], b.frames[:0]
     claimant, ratios = _claims(a.codes, a.descriptors, b.codes, b.descriptors, RATIO**2)
     claimed = np.flatnonzero(claimant >= 0)

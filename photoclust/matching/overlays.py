@@ -8,15 +8,14 @@ from collections.abc import Callable
 
 import numpy as np
 
+from photoclust.features.local import Extent
 from photoclust.matching.alignment import Aligned, align
 from photoclust.matching.ransac import Match
-
-Extent = tuple[float, float]
 
 UPRIGHT, EXACTLY_UPRIGHT = np.radians(8), np.radians(1.5)
 BANDS, MAX_BANDS = 25, 8  # horizontal strips of a frame, and how many lines of text may touch
 UNLIKE_PALETTES, DOUBTFUL_PALETTES = 0.7, 0.85
-UNLIKE_LAYOUTS = 0.55  # correlation of the aligned pictures' colours
+UNLIKE_LAYOUTS = 0.55  # correlation of the aligned pictures' colours; a negative's counts too
 SAME_SHARE = 0.05  # of the width or height
 SAME_OFFSET = 0.01  # from an edge or the middle
 AGREES = 0.6  # correlation of a cell's detail
@@ -45,7 +44,7 @@ def is_overlay(
     aligned = align(*previews(), match.homography)
     if stamped and confined:
         cells = aligned.correlations
-        return not len(cells) or bool(np.mean(cells > AGREES) < MAX_AGREEING)
+        return not len(cells) or bool(np.mean(np.abs(cells) > AGREES) < MAX_AGREEING)
     return _layout_similarity(aligned) < UNLIKE_LAYOUTS and palettes < DOUBTFUL_PALETTES
 
 
@@ -66,7 +65,7 @@ def _layout_similarity(aligned: Aligned) -> float:
     if not len(aligned.tones[0]):
         return 0.0
     a, b = (tones - tones.mean(axis=0) for tones in aligned.tones)
-    return float(np.vdot(a, b) / (np.linalg.norm(a) * np.linalg.norm(b) + 1e-9))
+    return float(abs(np.vdot(a, b)) / (np.linalg.norm(a) * np.linalg.norm(b) + 1e-9))
 
 
 def _zoom(match: Match) -> float:

@@ -5,10 +5,9 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from photoclust.features import sift
 from photoclust.features.description import as_grey, resized
 from photoclust.features.keypoints import detect
-from photoclust.features.local import Features, extent_of, joined
+from photoclust.features.local import Describer, Features, extent_of, joined
 from photoclust.matching.alignment import warped
 from photoclust.matching.correspondences import correspond
 from photoclust.matching.homography import (
@@ -53,6 +52,7 @@ class View:
 class Region:
     grey: np.ndarray  # the region and some of its surroundings, which descriptors reach into
     outline: np.ndarray  # (4, 2), in fractions of the longer side of `grey`
+    describer: Describer
 
     def is_plain(self) -> bool:
         """Whether it holds nothing but noise, which has keypoints too, though faint ones."""
@@ -105,12 +105,12 @@ class Region:
         framing, shape = _frame(visible, RECHECK_SIDE)
         homography = framing @ match.homography
         ours = self._described(warped(self.grey, homography, shape), homography, RECHECK_FEATURES)
-        theirs = sift.describe(warped(as_grey(rgb), framing, shape), RECHECK_FEATURES)
+        theirs = self.describer.features(warped(as_grey(rgb), framing, shape), RECHECK_FEATURES)
         again = fit_matches(*correspond(ours, theirs))
         return again and _between(again, homography, framing)
 
     def _described(self, pixels: np.ndarray, homography: np.ndarray, count: int) -> Features:
-        return sift.describe(pixels, count, self._mask(pixels, homography))
+        return self.describer.features(pixels, count, self._mask(pixels, homography))
 
     def _mask(self, pixels: np.ndarray, homography: np.ndarray) -> np.ndarray:
         mask = np.zeros_like(pixels)
@@ -119,12 +119,12 @@ class Region:
         return mask
 
 
-def around(grey: np.ndarray, frames: np.ndarray) -> Region:
+def around(grey: np.ndarray, frames: np.ndarray, describer: Describer) -> Region:
     """The part of a picture that holds these features."""
     extent = extent_of(grey.shape[1], grey.shape[0])
     low = (frames[:, :2].min(axis=0) - RECHECK_MARGIN).clip(0, extent)
     high = (frames[:, :2].max(axis=0) + RECHECK_MARGIN).clip(0, extent)
-    return Region(grey, corners(high - low) + low)
+    return Region(grey, corners(high - low) + low, describer)
 
 
 def _frame(outline: np.ndarray, side: int) -> tuple[np.ndarray, tuple[int, int]]:

@@ -7,11 +7,12 @@ from functools import cached_property
 
 import numpy as np
 
-from photoclust.features import colour, sift
+from photoclust.features import colour
 from photoclust.features.description import Description, as_grey
 from photoclust.matching import overlays
 from photoclust.matching.correspondences import correspond
 from photoclust.matching.edits import edit_between, rigid_map
+from photoclust.matching.geometries import Geometry, general
 from photoclust.matching.homography import project_frames, scaling, translation
 from photoclust.matching.ransac import MIN_INLIERS, Match, fit_matches
 from photoclust.matching.regions import around
@@ -65,7 +66,7 @@ def with_standout(score: float, support: int, standout: float) -> float:
     return raised if support > MIN_INLIERS else raised * CERTAIN
 
 
-def verify(a: Subject, b: Subject) -> Evidence:
+def verify(a: Subject, b: Subject, geometry: Geometry = general) -> Evidence:
     palettes = float(colour.similarity(a.description.palette, b.description.palette))
     extents = a.description.features.extent, b.description.features.extent
 
@@ -77,13 +78,16 @@ def verify(a: Subject, b: Subject) -> Evidence:
         return Evidence(None, confidence(0, palettes))
     if edit := _as_edit(a, b, match, np.eye(3)):
         return edit
+    if not geometry(match, *extents):
+        return Evidence(None, confidence(0, palettes))
     evidence = Evidence(match, confidence(match.support, palettes))
     if match.support >= _FIRM_SUPPORT or evidence.confidence < _WORTH_RECHECKING:
         return evidence
-    again = around(as_grey(a.preview), match.a).rechecked(match, b.preview)
+    describer = a.description.features.describer
+    again = around(as_grey(a.preview), match.a, describer).rechecked(match, b.preview)
     support = again.support if again else _NO_SUPPORT
     if again and support > match.support:
-        if is_overlay(again):
+        if is_overlay(again) or not geometry(again, *extents):
             return Evidence(None, confidence(0, palettes))
         return Evidence(again, confidence(support, palettes))
     return Evidence(match, confidence((match.support + support) / 2, palettes))
@@ -92,7 +96,7 @@ def verify(a: Subject, b: Subject) -> Evidence:
 def verify_mirrored(a: Subject, b: Subject) -> Evidence | None:
     """Only an edit counts: two views of a symmetrical thing match in the mirror too."""
     features = a.description.features
-    match = fit_matches(*correspond(sift.mirrored(features), b.description.features))
+    match = fit_matches(*correspond(features.mirrored(), b.description.features))
     return match and _as_edit(a, b, match, translation(features.extent[0], 0) @ scaling(-1, 1))
 
 

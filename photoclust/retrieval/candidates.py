@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from photoclust.features import colour, sift
+from photoclust.features import colour
 from photoclust.features.description import Description
 from photoclust.retrieval.index import Index
 
@@ -61,7 +61,7 @@ def standout(scores: np.ndarray) -> list[float]:
 
 
 def mirror_images(index: Index, picture: int, description: Description) -> list[int]:
-    flipped = sift.mirrored(description.features[:MIRROR_FEATURES])
+    flipped = description.features[:MIRROR_FEATURES].mirrored()
     scores = index.scores(flipped, picture)
     rows = index.best(scores, BACKGROUND_RANK, picture)
     # In a library too small to have a background, every picture is tried.

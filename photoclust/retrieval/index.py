@@ -43,7 +43,7 @@ class Index:
         return totals * self._norms / np.sqrt(len(query) + SIZE_PRIOR)
 
     def votes(self, query: Features, without: int = -1) -> Votes:
-        terms = terms_of(query, self.vocabulary, QUERY_WORDS)
+        terms = terms_of(query.as_query(), self.vocabulary, QUERY_WORDS)
         eligible = self.live & (self.pictures != without)
         ballots, first = [], 0
         for segment in self.segments:

@@ -35,7 +35,7 @@ def search_photo(collection: Collection, query: Subject, top: int) -> list[Found
         return dict(zip(index.pictures[rows[order]].tolist(), standout(tinted[order]), strict=True))
 
     def judge(picture: int) -> Found:
-        evidence = verify(query, collection.subject(picture))
+        evidence = verify(query, collection.subject(picture), collection.geometry)
         support = evidence.match.support if evidence.match else 0
         score = with_standout(evidence.confidence, support, standouts.get(picture, 0))
         return Found(picture, score, evidence.match if score >= CERTAIN else None)

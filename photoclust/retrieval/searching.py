@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from photoclust.matching.geometries import Geometry
 from photoclust.matching.ransac import Match
 from photoclust.matching.relations import CERTAIN
 from photoclust.matching.verification import Subject
@@ -20,6 +21,7 @@ class Collection:
     """What is searched. `run` maps a function over items in order, perhaps in threads."""
 
     index: Index
+    geometry: Geometry
     subject: Callable[[int], Subject]
     run: Callable[[Callable[[Any], Any], Iterable[Any]], Iterable[Any]]
 

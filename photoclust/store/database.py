@@ -12,13 +12,30 @@ from typing import TypeVar
 from sqlite_utils import Database
 
 from photoclust.errors import PhotoclustError
-from photoclust.store import catalog_schema, duplicates_schema, matches_schema, migrating
+from photoclust.store import (
+    catalog_schema,
+    cleanup_schema,
+    duplicates_schema,
+    matches_schema,
+    migrating,
+    review_schema,
+)
 
 Result = TypeVar("Result")
 
 # What the user made cannot be rebuilt, so it never shares a file with what can.
-USER_MIGRATIONS = [catalog_schema.user]
-CACHE_MIGRATIONS = [catalog_schema.cache, duplicates_schema.cache, matches_schema.cache]
+USER_MIGRATIONS = [
+    catalog_schema.user,
+    matches_schema.user,
+    review_schema.user,
+    cleanup_schema.user,
+]
+CACHE_MIGRATIONS = [
+    catalog_schema.cache,
+    duplicates_schema.cache,
+    matches_schema.cache,
+    review_schema.cache,
+]
 
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 _DISK_FULL = "its disk is full; free some space and try again"

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from photoclust.features import local, sift
+from photoclust.features import local
 from photoclust.features.description import Description
 from photoclust.store.database import Store
 
@@ -13,10 +13,10 @@ def described(store: Store) -> set[int]:
     return {picture for (picture,) in store.db.execute("SELECT picture FROM descriptions")}
 
 
-def load(store: Store, picture: int) -> Description | None:
+def load(store: Store, picture: int, describer: local.Describer) -> Description | None:
     query = "SELECT * FROM descriptions WHERE picture = ?"
     for _, width, height, palette, *packed in store.db.execute(query, [picture]).fetchall():
-        features = local.unpack(packed[0], packed[1], sift.DIMENSIONS, (width, height))
+        features = local.unpack(packed[0], packed[1], (width, height), describer)
         return Description(features, np.frombuffer(palette, np.uint8))
     return None
 

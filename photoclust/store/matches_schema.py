@@ -1,8 +1,14 @@
-"""Tables of features, the index, links and scenes."""
+"""Tables of settings, features, the index, links and scenes."""
 
 from sqlite_utils import Database, Migrations
 
+user = Migrations("settings")
 cache = Migrations("matches")
+
+
+@user()
+def create_settings(db: Database) -> None:
+    db.table("settings").create({"key": str, "value": str}, pk="key")
 
 
 @cache()
@@ -36,4 +42,5 @@ def create_matches(db: Database) -> None:
     db.table("links").create_index(["b"])
     db.table("clusterings").create({"graph": bytes, "labels": bytes}, pk="graph")
     db.table("scene_members").create({"position": int, "scene": int, "picture": int}, pk="position")
+    db.table("applied_settings").create({"key": str, "value": str}, pk="key")
     db.table("milestones").create({"name": str, "revision": int}, pk="name")
