@@ -1,0 +1,21 @@
+"""Where the photos' GPS tags say that they were taken."""
+
+from typing import NamedTuple
+
+from photoclust.store.database import Store
+
+
+class Tag(NamedTuple):
+    file: int
+    picture: int
+    latitude: float
+    longitude: float
+
+
+def tags(store: Store) -> list[Tag]:
+    """In an order that does not depend on the files' names."""
+    rows = store.db.execute(
+        """SELECT id, files.picture, latitude, longitude FROM files CROSS JOIN contents USING (digest)
+        WHERE state != 'missing' AND latitude IS NOT NULL ORDER BY 2, 3, 4"""
+    )
+    return [Tag._make(row) for row in rows]
