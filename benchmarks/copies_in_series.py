@@ -16,7 +16,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image, ImageDraw
 
-from photoclust.library.cleanup_plan import plan_cleanup
+from photoclust.library.cleanup.planning import plan_cleanup
 from photoclust.library.copies import find_copies
 from photoclust.library.inventory import update_inventory
 from photoclust.library.tasks import Task

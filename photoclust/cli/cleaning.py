@@ -1,35 +1,196 @@
-"""`clean`."""
+"""`clean`, `undo` and `history`, and what they obey: `keep` and `folders`."""
 
-from collections.abc import Iterable
+from dataclasses import asdict
 from typing import TYPE_CHECKING
 
 import click
 
 from photoclust.cli.options import with_library
-from photoclust.cli.output import counted, file_size, print_json, print_table
+from photoclust.cli.output import counted, file_size, print_json, print_table, printable, shown_task
 
 if TYPE_CHECKING:
+    from collections.abc import Sequence
+
     from photoclust.library.api import Library
-    from photoclust.library.cleanup_plan import Removal
+    from photoclust.library.cleanup.plans import Plan, Report
+    from photoclust.store.records import Role, Skipped
+
+ROLES = ["normal", "preferred", "protected"]
 
 
 @click.command()
+@click.option("--apply", is_flag=True, help="Move the files to the trash.")
+@click.option(
+    "--plan", "saved", type=click.Path(), metavar="FILE", help="Only what `clean --json` listed."
+)
+@click.option(
+    "--other-drives", is_flag=True, help="Also remove files whose keeper is on another drive."
+)
+@click.option(
+    "--pick",
+    "picks",
+    nargs=2,
+    multiple=True,
+    metavar="PHOTO KEEPER",
+    help="Instead, remove PHOTO and keep KEEPER, even if it is no copy. May be repeated.",
+)
 @with_library
-def clean(library: "Library", as_json: bool) -> None:
-    """Show which files could go without loss. Nothing is moved."""
-    plan = library.plan_cleanup()
-    if as_json:
-        print_json({"remove": _steps(plan.removals), "held_back": _steps(plan.held_back)})
+def clean(
+    library: "Library",
+    apply: bool,
+    saved: str | None,
+    other_drives: bool,
+    picks: tuple[tuple[str, str], ...],
+    as_json: bool,
+) -> None:
+    """Show which files can go without loss. Nothing is moved without --apply."""
+    cleanup = library.cleanup
+    plan = cleanup.plan_picked(picks) if picks else cleanup.plan(other_volumes=other_drives)
+    if saved is not None:
+        with click.open_file(saved, "rb") as file:
+            plan = cleanup.limit(plan, file.read(), other_volumes=other_drives)
+    if not apply:
+        _show_plan(plan, as_json)
         return
-    for title, removals in ("Remove", plan.removals), ("Held back", plan.held_back):
-        if removals:
-            print_table([title, "Keeper", "Reason"], [list(s.values()) for s in _steps(removals)])
+    with shown_task() as task:
+        report = cleanup.apply(plan, task)
+    _show_applied(plan, report, as_json)
+
+
+@click.command()
+@click.argument("number", type=click.IntRange(1), required=False)
+@with_library
+def undo(library: "Library", number: int | None, as_json: bool) -> None:
+    """Put back the files of the last clean-up, or of the one with that NUMBER in `history`."""
+    with shown_task() as task:
+        report = library.cleanup.undo(number, task)
+    if as_json:
+        print_json({"restored": report.paths, "failed": list(map(asdict, report.failed))})
+        return
+    _list("Not restored", report.failed)
+    done = f"{counted(len(report.paths), 'file')} restored."
+    click.echo(done if report.paths or report.failed else "There is nothing to undo.")
+
+
+@click.command()
+@click.argument("number", type=click.IntRange(1), required=False)
+@with_library
+def history(library: "Library", number: int | None, as_json: bool) -> None:
+    """List the clean-ups and the quarantine folders, or the files of one clean-up."""
+    runs = library.cleanup.history()
+    if number is not None:
+        if number not in (run.id for run in runs):
+            raise click.ClickException(f"There is no clean-up number {number}")
+        fields = "path", "keeper", "state", "place"
+        moves = [[getattr(m, field) for field in fields] for m in library.cleanup.moves(number)]
+        if as_json:
+            print_json([dict(zip(fields, move, strict=True)) for move in moves])
+        else:
+            print_table([field.title() for field in fields], moves)
+        return
+    quarantines = library.cleanup.quarantines()
+    if as_json:
+        listed = [run._asdict() | {"started": run.started.isoformat()} for run in runs]
+        print_json({"cleanups": listed, "quarantines": [each._asdict() for each in quarantines]})
+        return
+    if not runs:
+        click.echo("Nothing has been cleaned up.")
+        return
+    print_table(
+        ["Number", "When", "Files", "Size", "In the trash", "Restored"],
+        [
+            [r.id, f"{r.started:%Y-%m-%d %H:%M}", r.files, file_size(r.size), r.away, r.restored]
+            for r in runs
+        ],
+    )
+    for folder, files, size in quarantines:
+        click.echo(f"{printable(folder)} holds {counted(files, 'file')}, {file_size(size)}.")
+
+
+@click.command()
+@click.argument("photo", type=click.Path(readable=False))
+@click.option("--clear", is_flag=True, help="Take back the choice for this photo's group.")
+@with_library
+def keep(library: "Library", photo: str, clear: bool, as_json: bool) -> None:
+    """Make PHOTO the best file of its duplicate group."""
+    library.cleanup.choose_keeper(photo, chosen=not clear)
+    if as_json:
+        print_json({})
+
+
+@click.command()
+@click.argument("paths", nargs=-1, metavar="[FOLDER]...", type=click.Path(readable=False))
+@click.option("--role", type=click.Choice(ROLES), help="Give the folders this role.")
+@with_library
+def folders(library: "Library", paths: tuple[str, ...], role: "Role | None", as_json: bool) -> None:
+    """List the library's folders, after adding any FOLDER for the next scan.
+
+    A preferred folder's files are kept first. Nothing in a protected folder is ever removed.
+    """
+    if role and not paths:
+        raise click.UsageError("Name the folder that gets the role.")
+    for path in paths:
+        if role:
+            library.cleanup.set_role(path, role)
+        else:
+            library.add_folder(path)
+    found = library.folders()
+    if as_json:
+        print_json(list(map(asdict, found)))
+        return
+    rows = [[f.role, "offline" if f.offline else f"{f.photos:,}", f.path] for f in found]
+    print_table(["Role", "Photos", "Folder"], rows)
+
+
+def _show_plan(plan: "Plan", as_json: bool) -> None:
+    from photoclust.library.cleanup.saved import as_steps
+
+    remove, held = as_steps(plan, plan.removals), as_steps(plan, plan.held_back)
+    if as_json:
+        skipped = list(map(asdict, plan.dropped))
+        print_json({"remove": remove, "held_back": held, "skipped": skipped, "gain": plan.gain})
+        return
+    for title, steps in ("Remove", remove), ("Held back", held):
+        rows = []
+        for step in steps:
+            rows.append([step["path"], step["keeper"], step["reason"]])
+            rows += [[path, "", "Goes with its photo."] for path in step["companions"]]
+        if rows:
+            print_table([title, "Keeper", "Reason"], rows)
             click.echo()
-    click.echo(f"{counted(len(plan.removals), 'file')} could go, freeing {file_size(plan.gain)}.")
+    _list("Left out", plan.dropped)
+    if not remove:
+        click.echo("Nothing to remove.")
+        return
+    files = counted(len(remove) + len(plan.companions), "file")
+    click.echo(f"{files} can go, freeing {file_size(plan.gain)}. Add --apply to move them.")
 
 
-def _steps(removals: Iterable["Removal"]) -> list[dict[str, str]]:
-    return [{"path": r.photo.path, "keeper": r.keeper.path, "reason": r.reason} for r in removals]
+def _show_applied(plan: "Plan", report: "Report", as_json: bool) -> None:
+    from photoclust.library.cleanup.saved import as_steps
+
+    if as_json:
+        moved = set(report.paths)
+        remove = as_steps(plan, (each for each in plan.removals if each.photo.path in moved))
+        for step in remove:
+            step["companions"] = [path for path in step["companions"] if path in moved]
+        skipped = list(map(asdict, report.failed))
+        print_json({"remove": remove, "skipped": skipped, "gain": report.size, "run": report.run})
+        return
+    _list("Not moved", report.failed)
+    if not report.paths:
+        click.echo("Nothing was moved.")
+        return
+    click.echo(f"{counted(len(report.paths), 'file')} moved, {file_size(report.size)}.")
+    if report.quarantined:
+        click.echo(f"{report.quarantined:,} had no trash to go to: `history` names their folder.")
+    click.echo("`photoclust undo` puts them back.")
 
 
-COMMANDS = [clean]
+def _list(title: str, files: "Sequence[Skipped]") -> None:
+    if files:
+        print_table([title, "Reason"], [(file.path, file.reason) for file in files])
+        click.echo()
+
+
+COMMANDS = [clean, undo, history, keep, folders]

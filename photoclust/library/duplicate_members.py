@@ -5,16 +5,18 @@ from collections.abc import Iterator, Mapping
 from photoclust.grouping import keepers
 from photoclust.grouping.duplicates import join_edits
 from photoclust.grouping.keepers import Candidate, Edit
-from photoclust.library.cleanup_plan import families, likeness, plan_for
+from photoclust.library.cleanup.planning import plan_for
+from photoclust.library.cleanup.rules import Rules
 from photoclust.library.versions import Version, versions_of
 from photoclust.matching.findings import Finding, Pair, Question, Verdict
 from photoclust.matching.relations import Change, Relation
 from photoclust.store import duplicates, links
 from photoclust.store.database import Store
-from photoclust.store.duplicates import Copy, MemberRow
+from photoclust.store.duplicates import MemberRow
+from photoclust.store.wishes import Wishes
 
 
-def build_members(store: Store) -> tuple[list[MemberRow], set[Pair]]:
+def build_members(store: Store, wishes: Wishes) -> tuple[list[MemberRow], set[Pair]]:
     """The rows of all groups, and the pairs that look like duplicates but are not."""
     copies, near = duplicates.copies(store), duplicates.near_copies(store)
     lookalikes = {pair for pair, verdict in near.items() if verdict.finding == Finding.LOOKALIKE}
@@ -45,9 +47,11 @@ def build_members(store: Store) -> tuple[list[MemberRow], set[Pair]]:
     raw = {picture for picture, files in versions.items() if files[0].photo.format == "RAW"}
     developed = {(edit.a, edit.b) for edit in linked if (edit.a in raw) != (edit.b in raw)}
     taken = {picture: files[0].photo.taken for picture, files in versions.items()}
-    joined, apart = join_edits(proved, linked, taken, lookalikes, developed)
+    rules = Rules(wishes, copies)
+    different = {(rules.original(a), rules.original(b)) for a, b in wishes.different}
+    joined, apart = join_edits(proved, linked, taken, lookalikes, developed | different)
 
-    describer = _Describer(versions, copies)
+    describer = _Describer(versions, rules)
     grouped = {picture for members, _ in joined for picture in members}
     joined += [([picture], []) for picture in describer.files if picture not in grouped]
     groups = [list(describer.rows(*group)) for group in joined]
@@ -56,51 +60,64 @@ def build_members(store: Store) -> tuple[list[MemberRow], set[Pair]]:
 
 
 class _Describer:
-    def __init__(self, versions: Mapping[int, list[Version]], copies: Mapping[int, Copy]) -> None:
-        self._copies = copies
-        self._removed = {removal.photo.id for removal in plan_for(versions, copies).removals}
-        # For each picture that is no copy: its own files, then those of its copies.
-        self.files = {
-            original: [version for picture in pictures for version in versions[picture]]
-            for original, pictures in families(versions, copies).items()
-        }
+    def __init__(self, versions: Mapping[int, list[Version]], rules: Rules) -> None:
+        self._versions, self._rules = versions, rules
+        self.files = rules.families(versions)
+        plan = plan_for(self.files.values(), rules)
+        self._gains = {removal.photo.id: removal.photo.size for removal in plan.removals}
+        counted = {c.path: r.photo.id for r in plan.removals for c in r.companions}
+        for path, companion in plan.companions.items():
+            self._gains[counted[path]] += companion.size
 
     def rows(self, pictures: list[int], edits: list[Edit]) -> Iterator[MemberRow]:
-        files = {picture: self.files[picture] for picture in pictures}
-        order, why = keepers.rank_pictures(
-            {p: Candidate(own[0].facts, own[0].photo.size, len(own)) for p, own in files.items()},
-            edits,
-        )
-        best, changes = order[0], keepers.changes_from(order[0], edits)
+        order, why = keepers.rank_pictures({p: self._candidate(p) for p in pictures}, edits)
+        changes, origin = keepers.changes_from(order[0], edits), order[0]
+        chosen = self._rules.chosen(file for p in pictures for file in self.files[p])
+        if chosen:
+            best = self._rules.original(chosen.photo.picture)
+            order.sort(key=lambda picture: picture != best)
+            yield self._row(best, chosen, "keeper", "Best", "You chose it.")
+        best = order[0]
         for picture in order:
-            first, *others = files[picture]
-            if picture == best:
+            first, *others = self.files[picture]
+            if not chosen and picture == best:
                 reason = why if edits else self._over_copies(first, others) if others else ""
                 yield self._row(best, first, "keeper", "Best", reason)
-            else:
-                label = "Damaged" if first.photo.damaged else keepers.edit_label(changes[picture])
+            elif first is not chosen:
+                label = "Original" if picture == origin else keepers.edit_label(changes[picture])
+                label = "Damaged" if first.photo.damaged else label
                 reason = "Another version of the same shot. It goes only if you choose it."
                 yield self._row(best, first, Relation.EDIT, label, reason)
             for other in others:
-                reason = likeness(other, first, self._copies)
-                if picture != best:
-                    reason = f"A duplicate of one of the edits. {reason}"
-                if self._is_identical(other):
-                    yield self._row(best, other, Relation.IDENTICAL, "Identical", reason)
-                else:
-                    label = keepers.copy_label(other.facts, first.facts)
-                    yield self._row(best, other, Relation.COPY, label, reason)
+                if other is not chosen:
+                    yield self._duplicate_row(best, other, first, of_best=picture == best)
+
+    def _candidate(self, picture: int) -> Candidate:
+        photo, facts, _ = self._versions[picture][0]
+        return Candidate(facts, photo.size, len(self.files[picture]))
+
+    def _duplicate_row(self, group: int, file: Version, of: Version, *, of_best: bool) -> MemberRow:
+        reason = self._rules.likeness(file, of)
+        if not of_best:
+            reason = f"A duplicate of another version. {reason}"
+        if self._is_identical(file):
+            return self._row(group, file, Relation.IDENTICAL, "Identical", reason)
+        label = keepers.copy_label(file.facts, of.facts)
+        return self._row(group, file, Relation.COPY, label, reason)
 
     def _is_identical(self, version: Version) -> bool:
-        copy = self._copies.get(version.photo.picture)
-        return copy is None or copy.identical
+        return self._rules.pixels(version.photo) not in self._rules.copies
 
     def _over_copies(self, keeper: Version, others: list[Version]) -> str:
         if resaved := [other.facts for other in others if not self._is_identical(other)]:
             return keepers.reason_over_copies(keeper.facts, resaved)
+        wishes, ours, theirs = self._rules.wishes, keeper.photo.path, others[0].photo.path
+        for role, has in ("preferred", wishes.prefers), ("protected", wishes.protects):
+            if has(ours) and not has(theirs):
+                return f"It has the same pixels as the others, and is in a {role} folder."
         return keepers.reason_over_identical(keeper.facts, others[0].facts)
 
     def _row(self, group: int, file: Version, relation: str, label: str, reason: str) -> MemberRow:
         photo = file.photo
-        gain = photo.size if photo.id in self._removed else 0
+        gain = self._gains.get(photo.id, 0)
         return MemberRow(group, photo.id, photo.picture, relation, label, reason, gain)

@@ -6,6 +6,7 @@ from photoclust.library.results import Group, Member
 from photoclust.library.tasks import Task
 from photoclust.store import catalog, duplicates
 from photoclust.store.database import Store
+from photoclust.store.wishes import wishes
 
 
 def regroup_duplicates(store: Store, task: Task | None = None) -> None:
@@ -18,7 +19,14 @@ def regroup_duplicates(store: Store, task: Task | None = None) -> None:
 
     if task:
         check_edits(store, task)
-    duplicates.save_groups(store, *build_members(store))
+    # A verdict or a choice needs no lock, so one may arrive while the groups are being built.
+    while True:
+        obeyed = wishes(store)
+        groups = build_members(store, obeyed)
+        with store.writing():
+            if wishes(store) == obeyed:
+                duplicates.save_groups(store, *groups)
+                return
 
 
 def duplicate_groups(store: Store) -> list[Group]:

@@ -1,7 +1,7 @@
 """The files of each picture, in the order in which they deserve to stay."""
 
+import os
 from collections.abc import Iterable
-from pathlib import PurePath
 from typing import NamedTuple
 
 from photoclust.files.facts import Facts
@@ -22,6 +22,8 @@ _PACKAGES = (
     ".lrdata",
     ".lrcat-data",
     ".cocatalog",
+    "iphoto library",
+    "photo booth library",
 )
 
 
@@ -49,7 +51,12 @@ def provable(photo: Photo) -> bool:
 
 def in_package(photo: Photo) -> bool:
     """It lies inside an Apple Photos, Lightroom or Capture One library."""
-    return any(part.lower().endswith(_PACKAGES) for part in PurePath(photo.path).parts[:-1])
+    return any(part.lower().endswith(_PACKAGES) for part in photo.path.split(os.sep)[:-1])
+
+
+def richness(facts: Facts) -> tuple[int, ...]:
+    """A sort key that puts the most metadata first."""
+    return not facts.taken, -len(facts.extras), -facts.metadata_fields
 
 
 def _standing(version: Version) -> tuple[object, ...]:
@@ -58,9 +65,7 @@ def _standing(version: Version) -> tuple[object, ...]:
         photo.damaged,
         photo.offline,
         in_package(photo),
-        not facts.taken,
-        -len(facts.extras),
-        -facts.metadata_fields,
+        richness(facts),
         photo.modified,
         len(photo.name),  # "IMG_1 copy.jpg" and "IMG_1 (2).jpg" are the longer ones
         photo.path,

@@ -122,13 +122,13 @@ def folder_paths(store: Store) -> list[bytes]:
 def folders(store: Store) -> list[Folder]:
     """By path. A folder is offline if it has photos and the last scan reached none of them."""
     found = []
-    for path in folder_paths(store):
+    for path, role in store.db.execute("SELECT path, role FROM folders ORDER BY path").fetchall():
         count, offline = store.db.execute(
             f"""SELECT count(*), min(state = 'offline') FROM {_PHOTOS}
             AND path >= ? AND path < ?""",
             _span(path),
         ).fetchone()
-        found.append(Folder(os.fsdecode(path), count, bool(offline)))
+        found.append(Folder(os.fsdecode(path), count, bool(offline), role))
     return found
 
 

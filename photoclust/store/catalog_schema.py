@@ -8,7 +8,13 @@ cache = Migrations("contents")
 
 @user()
 def create_catalog(db: Database) -> None:
-    db.execute("CREATE TABLE folders (id INTEGER PRIMARY KEY, path BLOB NOT NULL UNIQUE)")
+    db.execute(
+        """CREATE TABLE folders (
+            id INTEGER PRIMARY KEY,
+            path BLOB NOT NULL UNIQUE,
+            role TEXT NOT NULL DEFAULT 'normal' CHECK (role IN ('normal', 'preferred', 'protected'))
+        )"""
+    )
     db.execute(
         """CREATE TABLE files (
             id INTEGER PRIMARY KEY AUTOINCREMENT,

@@ -91,6 +91,17 @@ def mark_missing(store: Store, files: Iterable[int]) -> None:
         _revise(db)
 
 
+def mark_returned(store: Store, file: int, path: bytes, digest: bytes) -> None:
+    """For a file that was just moved back, unless its id or its path has gone to another."""
+    with store.writing() as db:
+        db.execute(
+            """UPDATE files SET state = 'present' WHERE id = ? AND path = ? AND digest = ?
+            AND NOT EXISTS (SELECT 1 FROM files WHERE path = ? AND state != 'missing')""",
+            [file, path, digest, path],
+        )
+        _revise(db)
+
+
 def insert_folder(store: Store, path: bytes) -> None:
     with store.writing() as db:
         db.execute("INSERT OR IGNORE INTO folders (path) VALUES (?)", [path])

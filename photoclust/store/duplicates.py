@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from photoclust.matching.findings import Finding, Pair, Question, Verdict
 from photoclust.store.database import Store
+from photoclust.store.verdicts import different
 
 _PHOTOS = "files WHERE state != 'missing'"
 _PICTURES = f"(SELECT picture FROM {_PHOTOS})"
@@ -31,10 +32,15 @@ def originals(store: Store) -> dict[int, int]:
 
 
 def copies(store: Store) -> dict[int, Copy]:
+    """The proved copies, less those that the user marked as different from one of their family."""
     rows = store.db.execute(
         f"SELECT * FROM copies WHERE picture IN {_PICTURES} AND original IN {_PICTURES}"
     )
-    return {picture: Copy(original, bool(identical)) for picture, original, identical in rows}
+    found = {picture: Copy(original, bool(identical)) for picture, original, identical in rows}
+    for pair in sorted(different(store)):
+        if len({found[p].original if p in found else p for p in pair}) == 1:
+            del found[max(found.keys() & pair, key=lambda p: (not found[p].identical, p))]
+    return found
 
 
 def repeated_pictures(store: Store) -> list[int]:
@@ -71,6 +77,13 @@ def members(store: Store) -> list[MemberRow]:
     """Group by group, the best first."""
     rows = store.db.execute("SELECT * FROM duplicate_members ORDER BY position")
     return [MemberRow._make(row[1:]) for row in rows]
+
+
+def group_files(store: Store, file: int) -> list[int]:
+    """The ids of all files in the group that has this one."""
+    query = """SELECT file FROM duplicate_members
+        WHERE duplicate_group IN (SELECT duplicate_group FROM duplicate_members WHERE file = ?)"""
+    return [member for (member,) in store.db.execute(query, [file])]
 
 
 def add_glances(store: Store, changed: Mapping[Pair, float]) -> None:

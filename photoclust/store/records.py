@@ -2,7 +2,10 @@
 
 import os
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Literal, NamedTuple
+
+# In a clean-up, a preferred folder's files are kept first, and a protected one's never go.
+Role = Literal["normal", "preferred", "protected"]
 
 
 class Photo(NamedTuple):
@@ -31,6 +34,7 @@ class Folder:
     path: str
     photos: int
     offline: bool
+    role: Role = "normal"
 
 
 @dataclass(frozen=True, slots=True)

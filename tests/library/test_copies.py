@@ -10,8 +10,8 @@ import pytest
 from PIL import Image, ImageDraw, ImageOps
 
 from photoclust.errors import Cancelled
-from photoclust.library import cleanup_plan
-from photoclust.library.cleanup_plan import plan_cleanup
+from photoclust.library.cleanup.planning import plan_cleanup
+from photoclust.library.cleanup.rules import Rules
 from photoclust.library.compare_job import compare_files
 from photoclust.library.copies import find_copies
 from photoclust.library.duplicates import duplicate_groups, regroup_duplicates
@@ -293,8 +293,7 @@ def test_a_backup_drive_keeps_one_file_of_its_own(shelf, monkeypatch):
         shelf.put(name, ORIGINAL)
     shelf.put("backup/half.jpg", HALF)
     shelf.scan()
-    on_backup = property(lambda file: os.path.dirname(file.version.photo.path).endswith("backup"))
-    monkeypatch.setattr(cleanup_plan._File, "volume", on_backup)
+    monkeypatch.setattr(Rules, "volume", lambda _, f: os.path.dirname(f.path).endswith("backup"))
     assert shelf.removals() == {"cat 22.jpg": "cat 1.jpg", "half.jpg": "cat 1.jpg"}
     assert "another drive" in shelf.held()["cat 1.jpg"]
 

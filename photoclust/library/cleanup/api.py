@@ -1,0 +1,149 @@
+"""`Library.cleanup`: what stays, what goes, and taking that back."""
+
+import functools
+import os
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from typing import Concatenate, ParamSpec, TypeVar
+
+from photoclust.errors import Cancelled, PhotoclustError
+from photoclust.files import trash
+from photoclust.library import folders, scan
+from photoclust.library.cleanup import planning, saved
+from photoclust.library.cleanup.applying import apply_plan
+from photoclust.library.cleanup.plans import Plan, Quarantine, Report
+from photoclust.library.cleanup.undoing import reconcile, undo_run
+from photoclust.library.folders import PathLike
+from photoclust.library.locking import sole_writer
+from photoclust.library.tasks import Task
+from photoclust.store import catalog, duplicates, journal, wishes
+from photoclust.store.database import Store
+from photoclust.store.journal import Move, Run
+from photoclust.store.records import Photo, Role
+
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+
+
+def _recovering(
+    method: Callable[Concatenate["Cleanup", Arguments], Result],
+) -> Callable[Concatenate["Cleanup", Arguments], Result]:
+    @functools.wraps(method)
+    def run(self: "Cleanup", /, *values: Arguments.args, **named: Arguments.kwargs) -> Result:
+        return self._store.recovering(lambda: method(self, *values, **named))
+
+    return run
+
+
+class Cleanup:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    @_recovering
+    def plan(self, *, other_volumes: bool = False) -> Plan:
+        """The identical files and copies that can go. Nothing is moved.
+
+        `other_volumes` includes those whose keeper is on another drive.
+        """
+        self._settle()
+        return planning.plan_cleanup(self._store, other_volumes=other_volumes)
+
+    def plan_picked(self, pairs: Iterable[tuple[Photo | PathLike, Photo | PathLike]]) -> Plan:
+        """A plan to remove the first of each pair and keep the second, copy or not."""
+        photos = [(self._photo(photo), self._photo(keeper)) for photo, keeper in pairs]
+        return self._store.recovering(lambda: planning.plan_picked(self._store, photos))
+
+    @_recovering
+    def limit(self, plan: Plan, saved_plan: str | bytes, *, other_volumes: bool = False) -> Plan:
+        """As much of `plan` as the JSON text of an earlier one lists."""
+        rules = planning.rules_of(self._store, other_volumes=other_volumes)
+        return saved.limit(self._store, plan, saved.read_steps(saved_plan), rules)
+
+    def apply(self, plan: Plan, task: Task | None = None, *, rescan: bool = True) -> Report:
+        """Move the plan's files to the trash. One that fails a last check stays, and is reported.
+
+        A rescan then brings the groups up to date, unless `rescan` is off.
+        """
+        return self._change(lambda task: apply_plan(self._store, plan, task), task, rescan)
+
+    def undo(
+        self, run: int | None = None, task: Task | None = None, *, rescan: bool = True
+    ) -> Report:
+        """Take back a clean-up: by default the last that still has files in the trash."""
+
+        def work(task: Task) -> Report:
+            runs = journal.runs(self._store)
+            if run is not None and run not in (each.id for each in runs):
+                raise PhotoclustError(f"There is no clean-up number {run}")
+            chosen = run or next((each.id for each in runs if each.away), None)
+            return undo_run(self._store, chosen, task) if chosen else Report()
+
+        return self._change(work, task, rescan)
+
+    @_recovering
+    def history(self) -> list[Run]:
+        """The latest first."""
+        self._settle()
+        return journal.runs(self._store)
+
+    @_recovering
+    def moves(self, run: int) -> list[Move]:
+        return [move for move in journal.moves_of(self._store, run) if move.state != "moving"]
+
+    @_recovering
+    def quarantines(self) -> list[Quarantine]:
+        """The quarantine folders that hold files of this library's clean-ups now."""
+        sizes: dict[str, list[int]] = {}
+        for place in journal.places(self._store, quarantined=True):
+            with suppress(OSError):
+                size = os.lstat(place).st_size
+                sizes.setdefault(trash.quarantine_of(place) or place, []).append(size)
+        return [Quarantine(folder, len(own), sum(own)) for folder, own in sorted(sizes.items())]
+
+    @_recovering
+    def choose_keeper(self, photo: Photo | PathLike, *, chosen: bool = True) -> None:
+        """Make a file the best of its duplicate group, or take that choice back."""
+        store, photo = self._store, self._photo(photo)
+        if not (group := duplicates.group_files(store, photo.id)):
+            raise PhotoclustError(f"{photo.name} has no duplicates")
+        wishes.save_keeper(store, photo.id if chosen else None, instead_of=group)
+        scan.regroup(store)
+
+    @_recovering
+    def set_role(self, folder: PathLike, role: Role) -> None:
+        """Mark a folder, with all that is inside it. It is added to the library if need be."""
+        path = folders.add_folder(self._store, folder)
+        wishes.save_role(self._store, os.fsencode(path), role)
+        scan.regroup(self._store)
+
+    def _photo(self, photo: Photo | PathLike) -> Photo:
+        if isinstance(photo, Photo):
+            return photo
+        if found := self._store.recovering(lambda: catalog.photo_at(self._store, photo)):
+            return found
+        raise PhotoclustError(f"{os.fspath(photo)} is not a photo in the library")
+
+    def _settle(self) -> None:
+        if journal.unsettled(self._store):
+            # If the lock is taken, they may be a clean-up's that is running now.
+            with suppress(PhotoclustError), sole_writer(self._store):
+                reconcile(self._store)
+
+    @_recovering
+    def _change(self, work: Callable[[Task], Report], task: Task | None, rescan: bool) -> Report:
+        store, task = self._store, task or Task()
+        with sole_writer(store, task):
+            reconcile(store)
+            report = work(task)
+            if report.paths and rescan:
+                # The files have moved, so the report must reach the user whatever happens here.
+                with suppress(Cancelled, PhotoclustError):
+                    store.recovering(lambda: _catch_up(store, task))
+        return report
+
+
+def _catch_up(store: Store, task: Task) -> None:
+    """Scan as deeply as the library has been scanned before."""
+    from photoclust.store import index_files
+
+    scan.scan(store, [], not index_files.vocabularies(store), task)

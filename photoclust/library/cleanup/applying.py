@@ -1,0 +1,123 @@
+"""Carrying out a plan. The plan is not trusted to be fresh: every file is checked as it moves."""
+
+import os
+import stat
+from collections.abc import Container
+
+from photoclust.errors import Cancelled, Unreadable
+from photoclust.files import trash
+from photoclust.files.content import digest_of_file
+from photoclust.files.walking import inode, mount_point, stamp_of
+from photoclust.library.cleanup.planning import KEEPER_GOES
+from photoclust.library.cleanup.plans import Plan, Removal, Report
+from photoclust.library.cleanup.rules import SAME_FILE, Rules
+from photoclust.library.cleanup.undoing import bring_back, note_moved
+from photoclust.library.tasks import Task
+from photoclust.store import catalog, journal
+from photoclust.store.database import Store
+from photoclust.store.journal import Move
+from photoclust.store.records import Skipped
+from photoclust.store.wishes import wishes
+
+MOVING = "Checking and moving files"
+
+
+class _Stays(Exception):
+    """The message says why a file is not moved."""
+
+
+def apply_plan(store: Store, plan: Plan, task: Task) -> Report:
+    """For the holder of the write lock. Cancelling stops between two photos."""
+    mover = _Mover(store, plan)
+    going = {removal.photo.path for removal in plan.removals}
+    try:
+        task.begin(MOVING, len(plan.removals))
+        for removal in plan.removals:
+            mover.remove(removal, going)
+            task.advance()
+    except Cancelled:
+        mover.report.cancelled = True
+    return mover.report
+
+
+class _Mover:
+    def __init__(self, store: Store, plan: Plan) -> None:
+        self._store, self._companions = store, plan.companions
+        self._rules = Rules(wishes(store), {})
+        self._roots = [os.fsdecode(path) for path in catalog.folder_paths(store)]
+        self._batch = journal.begin(store)
+        self.report = Report(failed=list(plan.dropped))
+
+    def remove(self, removal: Removal, going: Container[str]) -> None:
+        photo, keeper = removal.photo, removal.keeper
+        try:
+            if keeper.path in going:
+                raise _Stays(KEEPER_GOES)
+            self._move(photo.id, photo.path, self._checked(removal), keeper.path)
+        except _Stays as reason:
+            self.report.failed.append(Skipped(photo.path, str(reason)))
+            return
+        for path, _, _, owners in self._rules.companions.of(photo.path):
+            if path in self._companions and not any(map(os.path.lexists, owners)):
+                try:
+                    self._move(None, path, _identity(_status(path, "It"), path, "It"), keeper.path)
+                except _Stays as reason:
+                    self.report.failed.append(Skipped(path, str(reason)))
+
+    def _checked(self, removal: Removal) -> trash.Identity:
+        photo, keeper, best = removal.photo, removal.keeper, "The best file"
+        if reason := self._rules.protection(photo):
+            raise _Stays(reason)
+        ours, theirs = _status(photo.path, "It"), _status(keeper.path, best)
+        if os.path.samestat(ours, theirs):
+            raise _Stays(SAME_FILE)
+        if not removal.picked and (reason := self._rules.reservation(photo, keeper, thorough=True)):
+            raise _Stays(reason)
+        if _identity(theirs, keeper.path, best).digest != removal.keeper_digest:
+            raise _Stays("The best file has changed since the scan.")
+        identity = _identity(ours, photo.path, "It")
+        if identity.digest != removal.digest:
+            raise _Stays("It has changed since the scan.")
+        for path, before, subject in (photo.path, ours, "It"), (keeper.path, theirs, best):
+            if stamp_of(_status(path, subject)) != stamp_of(before):
+                raise _Stays(f"{subject} is being written to.")
+        return identity
+
+    def _move(self, file: int | None, path: str, identity: trash.Identity, keeper: str) -> None:
+        store, folder = self._store, os.path.dirname(path)
+        mount = os.fsdecode(mount_point(os.fsencode(folder)))
+        entry = Move(0, self._batch.id, file, path, keeper, mount, "", "moving", identity)
+        entry = journal.add(store, entry)
+        root = next((r for r in self._roots if path.startswith(os.path.join(r, ""))), folder)
+        try:
+            entry = entry._replace(place=trash.discard(path, self._batch.name, root))
+        except OSError as error:
+            journal.drop(store, entry)
+            raise _Stays(f"It could not be moved: {error.strerror}.") from None
+        note_moved(store, entry)
+        # One share that is mounted twice shows one file as two, down to the device number.
+        if not os.path.lexists(keeper) and bring_back(store, entry) is None:
+            journal.drop(store, entry)
+            raise _Stays("The best file vanished as this one moved, so it was put back.")
+        self.report.run = self._batch.id
+        self.report.paths.append(path)
+        self.report.size += identity.size
+        self.report.quarantined += trash.QUARANTINE in entry.place
+
+
+def _status(path: str, subject: str) -> os.stat_result:
+    try:
+        status = os.lstat(path)
+    except OSError:
+        raise _Stays(f"{subject} is gone, or its drive is not connected.") from None
+    if not stat.S_ISREG(status.st_mode) or os.path.realpath(path) != path:
+        raise _Stays(f"{subject} is a link now, or lies in a folder that has become one.")
+    return status
+
+
+def _identity(status: os.stat_result, path: str, subject: str) -> trash.Identity:
+    try:
+        digest = digest_of_file(path)
+    except Unreadable as error:
+        raise _Stays(f"{subject} could not be read: {error}.") from None
+    return trash.Identity(status.st_size, stamp_of(status).modified, inode(status), digest)

@@ -1,0 +1,125 @@
+"""Which files could go without losing anything. Plans only: nothing is moved here."""
+
+from collections.abc import Iterable, Iterator
+
+from photoclust.errors import PhotoclustError
+from photoclust.library.cleanup.plans import Plan, Removal
+from photoclust.library.cleanup.rules import Objection, Rules
+from photoclust.library.versions import Version, versions_of
+from photoclust.store import catalog, duplicates
+from photoclust.store.database import Store
+from photoclust.store.records import Photo
+from photoclust.store.wishes import wishes
+
+KEEPER_GOES = "The file that should stay for it is to be removed too."
+
+
+def rules_of(store: Store, *, other_volumes: bool = False) -> Rules:
+    return Rules(wishes(store), duplicates.copies(store), other_volumes=other_volumes)
+
+
+def plan_cleanup(store: Store, *, other_volumes: bool = False) -> Plan:
+    rules = rules_of(store, other_volumes=other_volumes)
+    originals = {copy.original for copy in rules.copies.values()}
+    pictures = {*rules.copies, *originals, *duplicates.repeated_pictures(store)}
+    return plan_for(rules.families(versions_of(store, pictures)).values(), rules)
+
+
+def plan_for(families: Iterable[list[Version]], rules: Rules) -> Plan:
+    removals: list[Removal] = []
+    held_back: list[Removal] = []
+    for files in families:
+        for removal, proposed in _judged(files, rules):
+            (removals if proposed else held_back).append(removal)
+    while parted := _parted_twins(removals, rules):
+        reason = "It is half of a RAW and JPEG pair whose other half stays."
+        held_back += [r._replace(reason=reason) for r in removals if r.photo.id in parted]
+        removals = [removal for removal in removals if removal.photo.id not in parted]
+    return Plan(_by_path(removals), _by_path(held_back))
+
+
+def plan_picked(store: Store, pairs: Iterable[tuple[Photo, Photo]]) -> Plan:
+    """Each first photo goes, for the second, unless something bars that."""
+    rules = rules_of(store, other_volumes=True)
+    keepers = dict(pairs)
+    twins = {
+        twin: keeper
+        for photo, keeper in keepers.items()
+        for path in rules.companions.twins(photo.path)
+        if (twin := catalog.photo_at(store, path))
+    }
+    known = versions_for(store, [*keepers, *keepers.values(), *twins])
+    going = {photo.id for photo in keepers}
+    removals, held_back = [], []
+    for photo, kept in keepers.items():
+        file, keeper = known[photo.id], known[kept.id]
+        objection = Objection(KEEPER_GOES, True) if kept.id in going else None
+        objection = objection or rules.objection(file, keeper)
+        if objection and objection.barred:
+            held_back.append(rules.held_back(file, keeper, objection))
+            continue
+        if not rules.proved(photo, kept):
+            reason = "You picked it. It is not a copy of the file that stays."
+        elif objection:
+            reason = f"You picked it. {objection.reason}"
+        else:
+            reason = rules.likeness(file, keeper)
+        removals.append(rules.removal(file, keeper, reason)._replace(picked=True))
+    settled = going | {keeper.id for keeper in keepers.values()}
+    for twin, kept in twins.items():
+        if twin.id not in settled:
+            file, keeper = known[twin.id], known[kept.id]
+            objection = rules.objection(file, keeper)
+            if not (objection and objection.barred):
+                objection = Objection("The other half of a RAW and JPEG pair that you picked.")
+            held_back.append(rules.held_back(file, keeper, objection))
+    return Plan(_by_path(removals), _by_path(held_back))
+
+
+def versions_for(store: Store, photos: list[Photo]) -> dict[int, Version]:
+    """By file id. Raises if one of them no longer shows the picture that the caller saw."""
+    files = versions_of(store, {photo.picture for photo in photos}).values()
+    known = {file.photo.id: file for own in files for file in own}
+    for photo in photos:
+        if photo.id not in known or known[photo.id].photo.picture != photo.picture:
+            raise PhotoclustError(f"{photo.name} has changed or left the library")
+    return known
+
+
+def _judged(files: list[Version], rules: Rules) -> Iterator[tuple[Removal, bool]]:
+    """Each of a family's files that might go, and whether that is proposed."""
+    best, chosen = files[0], rules.chosen(files)
+    if chosen and chosen is not best:
+        objection = rules.objection(best, chosen)
+        if not (objection and objection.barred):
+            objection = Objection("It is the original of the file that you chose as the best.")
+        yield rules.held_back(best, chosen, objection), False
+    # The first file to stay with each picture, and with each content, on each volume.
+    staying: dict[tuple[int | bytes, int | None], Version] = {}
+    for file in files:
+        volume, own = rules.volume(file.photo), (rules.pixels(file.photo), file.digest)
+        if file is not best and file is not chosen:
+            keys = [(key, volume) for key in (rules.pixels(best.photo), *own)]
+            keepers = [best, *(staying[key] for key in keys if key in staying)]
+            objections = [rules.objection(file, keeper) for keeper in keepers]
+            if None in objections:
+                keeper = keepers[objections.index(None)]
+                yield rules.removal(file, keeper, rules.likeness(file, keeper)), True
+                continue
+            assert objections[0]
+            yield rules.held_back(file, best, objections[0]), False
+        for key in own:
+            staying.setdefault((key, volume), file)
+
+
+def _parted_twins(removals: list[Removal], rules: Rules) -> set[int]:
+    going = {removal.photo.path for removal in removals}
+    return {
+        removal.photo.id
+        for removal in removals
+        if not going.issuperset(rules.companions.twins(removal.photo.path))
+    }
+
+
+def _by_path(removals: list[Removal]) -> tuple[Removal, ...]:
+    return tuple(sorted(removals, key=lambda removal: removal.photo.path))

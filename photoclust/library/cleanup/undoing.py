@@ -1,0 +1,104 @@
+"""Bringing files back, and settling the moves that a crash left open. Both need the write lock."""
+
+import os
+
+from photoclust.errors import Cancelled
+from photoclust.files import trash
+from photoclust.library.cleanup.plans import Report
+from photoclust.library.tasks import Task
+from photoclust.store import catalog_updates, journal
+from photoclust.store.database import Store
+from photoclust.store.journal import Move
+from photoclust.store.records import Skipped
+
+RESTORING = "Putting files back"
+
+
+def undo_run(store: Store, run: int, task: Task) -> Report:
+    report = Report(run)
+    away = [move for move in journal.moves_of(store, run) if move.state != "restored"]
+    try:
+        task.begin(RESTORING, len(away))
+        for move in away:
+            if problem := bring_back(store, move):
+                report.failed.append(Skipped(move.path, problem))
+            else:
+                report.paths.append(move.path)
+                report.size += move.identity.size
+            task.advance()
+    except Cancelled:
+        report.cancelled = True
+    return report
+
+
+def bring_back(store: Store, move: Move) -> str | None:
+    """Returns why it could not be done."""
+    digest = move.identity.digest
+    move = move._replace(place=move.place or _find(store, move) or "")
+    if not trash.holds(move.place, digest):
+        if trash.holds(move.path, digest):  # the user was quicker
+            _note_restored(store, move)
+            return None
+        if not os.path.ismount(move.mount):
+            return "Its drive is not connected."
+        journal.update(store, move, "gone")
+        if os.path.lexists(move.place):
+            return f"The file at {move.place} cannot be read, or is not the one that was put there."
+        return "It is no longer in the trash."
+    journal.update(store, move, "restoring")
+    try:
+        trash.restore(move.place, move.path)
+    except OSError as error:
+        journal.update(store, move, "moved")
+        cause = "Another file has its name now" if os.path.lexists(move.path) else error.strerror
+        return f"{cause}. It stays at {move.place}."
+    _note_restored(store, move)
+    return None
+
+
+def reconcile(store: Store) -> None:
+    """See on the disk what became of each open entry. One whose drive is away stays open."""
+    for move in journal.unsettled(store):
+        if os.path.ismount(move.mount):
+            (_settle_move if move.state == "moving" else _settle_return)(store, move)
+
+
+def note_moved(store: Store, move: Move) -> None:
+    with store.writing():
+        journal.update(store, move, "moved")
+        if move.file is not None:
+            catalog_updates.mark_missing(store, [move.file])
+
+
+def _settle_move(store: Store, move: Move) -> None:
+    place = _find(store, move)
+    if trash.holds(move.path, move.identity.digest):
+        batch = journal.batch(store, move.cleanup).name
+        for begun in filter(None, [place, *trash.quarantine_places(move.path, batch)]):
+            trash.drop_second_name(begun, move.path)
+        journal.drop(store, move)
+    elif place or not os.path.lexists(move.path):
+        note_moved(store, move._replace(place=place or ""))
+    else:
+        journal.drop(store, move)
+
+
+def _settle_return(store: Store, move: Move) -> None:
+    trash.drop_second_name(move.place, move.path)
+    if not os.path.lexists(move.place) and os.path.lexists(move.path):
+        _note_restored(store, move)
+    else:
+        journal.update(store, move, "moved")
+
+
+def _note_restored(store: Store, move: Move) -> None:
+    with store.writing():
+        journal.update(store, move, "restored")
+        if move.file is not None:
+            path = os.fsencode(move.path)
+            catalog_updates.mark_returned(store, move.file, path, move.identity.digest)
+
+
+def _find(store: Store, move: Move) -> str | None:
+    batch = journal.batch(store, move.cleanup).name
+    return trash.find(move.path, batch, move.identity, journal.places(store))

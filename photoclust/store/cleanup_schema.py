@@ -1,0 +1,33 @@
+"""Tables of the keepers that the user chose, and the journal of clean-ups."""
+
+from sqlite_utils import Database, Migrations
+
+user = Migrations("cleanup")
+
+
+@user()
+def create_cleanup(db: Database) -> None:
+    # The ids rise, so the latest choice is known when two groups become one.
+    db.execute(
+        "CREATE TABLE keepers (id INTEGER PRIMARY KEY AUTOINCREMENT, file INTEGER NOT NULL UNIQUE)"
+    )
+    db.execute("CREATE TABLE cleanups (id INTEGER PRIMARY KEY, started REAL NOT NULL)")
+    db.execute(
+        """CREATE TABLE moves (
+            id INTEGER PRIMARY KEY,
+            cleanup INTEGER NOT NULL REFERENCES cleanups,
+            file INTEGER,
+            path BLOB NOT NULL,
+            keeper BLOB NOT NULL,
+            mount BLOB NOT NULL,
+            place BLOB NOT NULL,
+            state TEXT NOT NULL
+                CHECK (state IN ('moving', 'moved', 'restoring', 'restored', 'gone')),
+            size INTEGER NOT NULL,
+            modified INTEGER NOT NULL,
+            inode INTEGER NOT NULL,
+            digest BLOB NOT NULL
+        )"""
+    )
+    db.table("moves").create_index(["cleanup"])
+    db.table("moves").create_index(["state"])
