@@ -15,21 +15,24 @@ if TYPE_CHECKING:
     from photoclust.library.results import Box, Hit, SearchResult
 
 
-def box_option(ctx: click.Context, option: click.Parameter, text: str | None) -> "Box | None":
+def _parse_box(ctx: click.Context, option: click.Parameter, text: str | None) -> "Box | None":
     try:
         return None if text is None else _as_box(text.split(","))
     except ValueError:
         raise click.BadParameter("give four numbers, as in 120,80,640,400") from None
 
 
-@click.command()
-@click.argument("image", required=False, type=click.Path(readable=False))
-@click.option(
+box_option = click.option(
     "--box",
     metavar="X0,Y0,X1,Y1",
-    callback=box_option,
+    callback=_parse_box,
     help="Find only this part, in pixels of the upright full-size photo.",
 )
+
+
+@click.command()
+@click.argument("image", required=False, type=click.Path(readable=False))
+@box_option
 @click.option(
     "--batch",
     type=click.File("rb"),

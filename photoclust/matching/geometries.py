@@ -12,7 +12,7 @@ MAX_AREA_RATIO = 2
 
 
 def general(match: Match, a: Extent, b: Extent) -> bool:
-    """Crops and zooms are fine: only the matched region has to map sanely, and fitting saw to it."""
+    """Crops and zooms are fine: fitting has already checked the matched region."""
     return True
 
 

@@ -27,6 +27,7 @@ def search_photo(collection: Collection, query: Subject, top: int) -> list[Found
     rows = index.best(scores, max(CONTENDERS, top))
     standouts = dict(zip(index.pictures[rows].tolist(), standout(scores[rows]), strict=True))
     judged: dict[int, Found] = {}
+    supports: dict[int, int] = {}
 
     def ranking(scores: np.ndarray) -> dict[int, float]:
         rows = index.best(scores, max(CONTENDERS, top))
@@ -36,7 +37,7 @@ def search_photo(collection: Collection, query: Subject, top: int) -> list[Found
 
     def judge(picture: int) -> Found:
         evidence = verify(query, collection.subject(picture), collection.geometry)
-        support = evidence.match.support if evidence.match else 0
+        support = supports[picture] = evidence.match.support if evidence.match else 0
         score = with_standout(evidence.confidence, support, standouts.get(picture, 0))
         return Found(picture, score, evidence.match if score >= CERTAIN else None)
 
@@ -62,5 +63,9 @@ def search_photo(collection: Collection, query: Subject, top: int) -> list[Found
     )
     look(list(ranked)[: SHORTLIST // 2])
     verified = {hit.picture: hit for hit in hits()}
-    rest = unverified({p: score for p, score in ranked.items() if p not in verified})
+    rest = [
+        unverified(picture, score, supports.get(picture, 0))
+        for picture, score in ranked.items()
+        if score > 0 and picture not in verified
+    ]
     return best_first([*verified.values(), *rest])[:top]

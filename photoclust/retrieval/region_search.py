@@ -20,7 +20,6 @@ SECOND_TRIES = 10  # best-ranked failures that are tried in the other views
 RECHECKS = 8
 VERIFIED_SUPPORT = 10  # high, since each view is one more chance to be fooled
 FIRM_SUPPORT = 25  # below it a recheck is worth its time, for the outline's sake
-CHANCE_SUPPORT = 4
 
 
 def search_region(collection: Collection, region: Region, top: int) -> list[Found]:
@@ -101,12 +100,12 @@ class _Search:
             for picture, match in self._by_support()
             if self._is_verified(picture)
         ]
-        rest = {
-            picture: score * max(self._support(picture) / CHANCE_SUPPORT, 1)
+        rest = [
+            unverified(picture, score, self._support(picture))
             for picture, score in self._standouts.items()
-            if not self._is_verified(picture)
-        }
-        return best_first(hits + unverified(rest))
+            if score > 0 and not self._is_verified(picture)
+        ]
+        return best_first(hits + rest)
 
     def _features(self, picture: int) -> Features:
         return self._collection.subject(picture).description.features

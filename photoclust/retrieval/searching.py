@@ -1,6 +1,6 @@
 """What a search for a region and one for a whole photo have in common."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,6 +14,7 @@ SHORTLIST = 24  # always verified
 BATCH = 8  # verified at a time beyond those, for as long as hits keep coming
 EXPANSIONS = 3  # hits whose features join the query
 _HALFWAY_STANDOUT = 5
+_CHANCE_SUPPORT = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,9 +48,7 @@ def best_first(found: Iterable[Found]) -> list[Found]:
     return sorted(found, key=lambda f: (-f.score, -(f.match.support if f.match else 0), f.picture))
 
 
-def unverified(standouts: Mapping[int, float]) -> list[Found]:
-    return [
-        Found(picture, CERTAIN * standout / (standout + _HALFWAY_STANDOUT), None)
-        for picture, standout in standouts.items()
-        if standout > 0
-    ]
+def unverified(picture: int, standout: float, support: int) -> Found:
+    """Ranked by the index, and higher if it has more inliers than chance gives."""
+    promise = standout * max(support / _CHANCE_SUPPORT, 1) ** 2
+    return Found(picture, CERTAIN * promise / (promise + _HALFWAY_STANDOUT), None)

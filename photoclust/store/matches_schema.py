@@ -24,6 +24,8 @@ def create_matches(db: Database) -> None:
         },
         pk="picture",
     )
+    # Lists the pictures without reading a page of each large row.
+    db.table("descriptions").create_index(["picture"])
     db.table("vocabularies").create({"name": str, "pictures": int, "active": int}, pk="name")
     db.table("segments").create({"id": int, "name": str, "vocabulary": str}, pk="id")
     db.table("matched").create({"picture": int}, pk="picture")
