@@ -1,15 +1,21 @@
-"""Lloyd's k-means."""
+"""Lloyd's k-means, with an exact or an approximate search for each point's centre."""
+
+from collections.abc import Callable, Iterator
+from itertools import islice
 
 import numpy as np
 from scipy import sparse
 
+Cells = tuple[np.ndarray, np.ndarray]  # each point's centre, and its squared distance from it
+Assign = Callable[[np.ndarray, np.ndarray], Cells]  # from points and centres
+
 _BLOCK_CELLS = 1 << 19  # distances computed at once: small enough to stay in the cache
 
 
-def nearest_centres(points: np.ndarray, centres: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """For each float32 point, its nearest centre and the squared distance to it."""
-    labels, distances = np.empty(len(points), np.intp), np.einsum("ij,ij->i", points, points)
-    half_norms = np.einsum("ij,ij->i", centres, centres) / 2
+def nearest_centres(points: np.ndarray, centres: np.ndarray) -> Cells:
+    """Exactly, for float32 points."""
+    labels, distances = np.empty(len(points), np.intp), squared_lengths(points)
+    half_norms = squared_lengths(centres) / 2
     step = max(_BLOCK_CELLS // len(centres), 1)
     for start in range(0, len(points), step):
         rows = slice(start, start + step)
@@ -33,10 +39,44 @@ def moved_centres(
     return centres
 
 
-def kmeans(points: np.ndarray, count: int, rng: np.random.Generator, rounds: int) -> np.ndarray:
-    """(count, dimensions) float32 centres. With fewer points than that, some repeat."""
+def lloyd(
+    points: np.ndarray,
+    count: int,
+    rng: np.random.Generator,
+    assign: Assign = nearest_centres,
+    robust: bool = False,
+) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    """Round after round: the float32 centres, and the points' errors before those moved.
+
+    If `robust`, a point keeps its centre unless the one found is closer, so that the error
+    cannot rise however poor the search is (Li et al. 2010).
+    """
     points = points.astype(np.float32, copy=False)
     centres = points[np.resize(rng.permutation(len(points)), count)]
-    for _ in range(rounds):
-        centres = moved_centres(points, *nearest_centres(points, centres), count)
-    return centres
+    labels, distances = assign(points, centres)
+    while True:
+        centres = moved_centres(points, labels, distances, count)
+        yield centres, distances
+        previous = labels
+        labels, distances = assign(points, centres)
+        if robust:
+            staying = squared_lengths(points - centres[previous])
+            labels = np.where(distances < staying, labels, previous)
+            distances = np.minimum(distances, staying)
+
+
+def kmeans(
+    points: np.ndarray,
+    count: int,
+    rng: np.random.Generator,
+    rounds: int,
+    assign: Assign = nearest_centres,
+    robust: bool = False,
+) -> np.ndarray:
+    """(count, dimensions) float32 centres. With fewer points than that, some repeat."""
+    return next(islice(lloyd(points, count, rng, assign, robust), rounds - 1, None))[0]
+
+
+def squared_lengths(vectors: np.ndarray) -> np.ndarray:
+    """Along the last axis."""
+    return np.einsum("...i,...i->...", vectors, vectors)

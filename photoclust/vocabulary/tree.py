@@ -1,15 +1,14 @@
 """Hierarchical k-means: a k-means inside each cell of a k-means."""
 
 import math
-from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 import numpy as np
 
 from photoclust.features.compiled import compiled, squared_distance
 from photoclust.vocabulary.kmeans import kmeans
+from photoclust.vocabulary.words import FINE, Run, as_bytes
 
-FINE = 16  # centres are bytes, in sixteenths of a descriptor level
 ROUNDS = 5
 COARSE_SAMPLES_A_CELL = 150
 
@@ -19,22 +18,23 @@ class Tree:
     cells: np.ndarray  # (branches, dimensions) uint8
     centres: np.ndarray  # (branches², dimensions) uint8; a cell's words lie together
 
+    @property
+    def parents(self) -> np.ndarray:
+        return np.arange(len(self.centres), dtype=np.int32) // len(self.cells)
+
     def words(self, descriptors: np.ndarray, count: int = 1) -> np.ndarray:
-        """(n, count) int32: each descriptor's nearest words, nearest first."""
         return _descend(descriptors * np.uint8(FINE), self.cells, self.centres, count)
 
 
-def learn_tree(
-    descriptors: np.ndarray, words: int, run: Callable[..., Iterable[np.ndarray]] = map
-) -> Tree:
-    """At least `words` words. `run` maps a function over items in order, perhaps in threads."""
+def learn_tree(descriptors: np.ndarray, words: int, run: Run = map) -> Tree:
+    """At least `words` words."""
     branches = math.isqrt(words - 1) + 1
     rng = np.random.default_rng(0)
     sample = descriptors[rng.permutation(len(descriptors))[: branches * COARSE_SAMPLES_A_CELL]]
-    cells = _as_bytes(kmeans(sample, branches, rng, 2 * ROUNDS))
+    cells = as_bytes(kmeans(sample, branches, rng, 2 * ROUNDS))
 
     def cell_of(block: np.ndarray) -> np.ndarray:
-        return _descend(block * np.uint8(FINE), cells[:1], cells, 1)[:, 0]
+        return nearest_words(block, cells, 1)[:, 0]
 
     labels = np.concatenate(list(run(cell_of, np.array_split(descriptors, branches))))
 
@@ -42,13 +42,14 @@ def learn_tree(
         inside = descriptors[labels == cell]
         if not len(inside):
             return cells[[cell] * branches]
-        return _as_bytes(kmeans(inside, branches, np.random.default_rng(cell), ROUNDS))
+        return as_bytes(kmeans(inside, branches, np.random.default_rng(cell), ROUNDS))
 
     return Tree(cells, np.concatenate(list(run(learn_cell, range(branches)))))
 
 
-def _as_bytes(centres: np.ndarray) -> np.ndarray:
-    return np.rint(centres * FINE).astype(np.uint8)
+def nearest_words(descriptors: np.ndarray, centres: np.ndarray, count: int) -> np.ndarray:
+    """Exactly: as in a tree with one cell."""
+    return _descend(descriptors * np.uint8(FINE), centres[:1], centres, count)
 
 
 @compiled
