@@ -11,27 +11,30 @@ if TYPE_CHECKING:
     from photoclust.library.api import Library
     from photoclust.library.results import GroupKind, Member
 
+KINDS = ["duplicates", "scenes"]
+
 
 @click.command()
-@click.option(
-    "--kind", type=click.Choice(["duplicates", "scenes"]), default="duplicates", show_default=True
-)
+@click.option("--kind", type=click.Choice(KINDS), default="duplicates", show_default=True)
 @with_library
 def groups(library: "Library", kind: "GroupKind", as_json: bool) -> None:
     """List the groups, each with its best photo first."""
     found = library.groups(kind)
     if as_json:
-        print_json([{"photos": [_described(m) for m in group.members]} for group in found])
+        print_json(
+            [{"name": g.name or None, "photos": list(map(_described, g.members))} for g in found]
+        )
         return
     if not found:
         click.echo(f"No {kind}.")
         return
     rows: list[list[object]] = []
     for number, group in enumerate(found, 1):
+        title = f"{number} {group.name}".rstrip()
         for member in group.members:
             photo = member.photo
             size = f"{photo.width} × {photo.height}"
-            rows.append([number, member.label, size, file_size(photo.size), photo.path])
+            rows.append([title, member.label, size, file_size(photo.size), photo.path])
         rows.append([])
     print_table(["Group", "Is" if kind == "duplicates" else "", "Pixels", "Size", "Path"], rows)
     gain = sum(group.gain for group in found)
@@ -39,16 +42,15 @@ def groups(library: "Library", kind: "GroupKind", as_json: bool) -> None:
 
 
 @click.command()
+@click.option("--suggested", is_flag=True, help="Only those worth judging, the most useful first.")
 @with_library
-def pairs(library: "Library", as_json: bool) -> None:
+def pairs(library: "Library", suggested: bool, as_json: bool) -> None:
     """List related pairs of photos, most certain first."""
-    found = library.pairs()
+    found = library.review.suggestions().first if suggested else library.pairs()
     if as_json:
+        keys = ["score", "relation", *(["doubt", "reason"] if suggested else [])]
         print_json(
-            [
-                {"a": p.a.path, "b": p.b.path, "score": p.score, "relation": p.relation}
-                for p in found
-            ]
+            [{"a": p.a.path, "b": p.b.path} | {k: getattr(p, k) for k in keys} for p in found]
         )
         return
     for pair in found:

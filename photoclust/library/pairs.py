@@ -5,19 +5,18 @@ from itertools import combinations
 
 from photoclust.library.duplicates import duplicate_groups
 from photoclust.library.results import Member, Pair
-from photoclust.library.scenes import scene_groups
+from photoclust.library.scenes import LOOKALIKE_SCORE, scene_groups
 from photoclust.matching.relations import CERTAIN, Relation
-from photoclust.store import catalog, duplicates, links
+from photoclust.store import catalog, duplicates, links, verdicts
 from photoclust.store.database import Store
 from photoclust.store.records import Photo
 
 # A larger group lists each photo with its best one only, or the list would grow with the square.
 MAX_ALL_PAIRS = 60
-LOOKALIKE_SCORE = 0.99
 
 
 def ranked_pairs(store: Store) -> list[Pair]:
-    """Most certain first."""
+    """Most certain first. Pairs that a verdict has set apart are left out."""
     measured = {(a, b): score for a, b, score, _ in links.scores(store)}
     measured |= dict.fromkeys(duplicates.lookalikes(store), LOOKALIKE_SCORE)
     originals = duplicates.originals(store)
@@ -26,19 +25,30 @@ def ranked_pairs(store: Store) -> list[Pair]:
     def add(a: Photo, b: Photo, score: float, relation: str) -> None:
         found.setdefault(frozenset((a.id, b.id)), Pair(a, b, score, relation))
 
-    for group in duplicate_groups(store):
+    copies = duplicate_groups(store)
+    for group in copies:
         for a, b in _pairs_in(group.members):
             add(a.photo, b.photo, 1.0, _duplicate_relation(a, b, originals))
-    scenes = scene_groups(store)
+    scenes, judged = scene_groups(store), verdicts.current(store)
+    scene_of = {m.photo.picture: group.id for group in copies for m in group.members}
+    scene_of |= {m.photo.picture: group.id for group in scenes for m in group.members}
+
+    def homes(a: int, b: int) -> frozenset[int]:
+        return frozenset((scene_of.get(a, a), scene_of.get(b, b)))
+
+    apart = {homes(verdict.a, verdict.b) for verdict in judged if not verdict.same}
+    for verdict in judged:
+        if verdict.same:
+            low, high = sorted(originals.get(p, p) for p in (verdict.a, verdict.b))
+            measured[low, high] = 1.0
     for group in scenes:
         for a, b in _pairs_in(group.members):
             low, high = sorted(originals.get(m.photo.picture, m.photo.picture) for m in (a, b))
             add(a.photo, b.photo, _in_one_scene(measured.get((low, high), 0)), Relation.SCENE)
-    scene_of = {m.photo.picture: group.id for group in scenes for m in group.members}
     files = catalog.photos_of(store, {picture for pair in measured for picture in pair})
     for (low, high), score in measured.items():
-        if low in files and high in files:
-            together = scene_of.get(low, low) == scene_of.get(high, high)
+        if low != high and low in files and high in files and homes(low, high) not in apart:
+            together = len(homes(low, high)) == 1
             score = _in_one_scene(score) if together else score * CERTAIN
             add(files[low][0], files[high][0], score, Relation.SCENE)
     return sorted(found.values(), key=lambda p: (-p.score, p.a.picture, p.b.picture, p.a.path))

@@ -34,6 +34,7 @@ class Group:
     id: int  # its best photo's picture
     members: tuple[Member, ...]  # best first
     gain: int = 0  # bytes that the proposed clean-up frees
+    name: str = ""  # as the user gave it
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,6 +43,29 @@ class Pair:
     b: Photo
     score: float
     relation: str
+
+
+@dataclass(frozen=True, slots=True)
+class Suggestion(Pair):
+    """A pair to judge. Its score is the chance that the two show one subject."""
+
+    doubt: str  # doubtful, inferred or merge
+    reason: str  # why it is asked, in a sentence or two
+    scenes: frozenset[int]  # a verdict can settle only those suggestions that share one of these
+
+
+@dataclass(frozen=True, slots=True)
+class Suggestions:
+    first: list[Suggestion]  # the most useful first
+    total: int
+
+
+@dataclass(frozen=True, slots=True)
+class Alignment:
+    """How one photo lies on another, in pixels of the full-size photos."""
+
+    homography: tuple[float, ...]  # 3 × 3 by rows, from the first to the second
+    matches: tuple[tuple[Point, Point], ...]
 
 
 @dataclass(frozen=True, slots=True)

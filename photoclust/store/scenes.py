@@ -1,9 +1,15 @@
-"""The scenes as last grouped."""
+"""The scenes as last clustered, before any verdict, and the links that they came from."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import groupby
+from typing import TYPE_CHECKING
 
 from photoclust.store.database import Store
+
+if TYPE_CHECKING:
+    import numpy as np
+
+Links = tuple["np.ndarray", "np.ndarray"]  # (m, 2) pictures, and (m,) scores
 
 
 def members(store: Store) -> list[list[int]]:
@@ -12,14 +18,31 @@ def members(store: Store) -> list[list[int]]:
     return [[row[1] for row in scene] for _, scene in groupby(rows, lambda row: row[0])]
 
 
+def links(store: Store) -> Links:
+    """Unlike the table of links, these load at once and hold still while a scan runs."""
+    import numpy as np
+
+    rows = store.db.execute("SELECT ends, scores FROM scene_graph").fetchall()
+    ends, scores = rows[0] if rows else (b"", b"")
+    return np.frombuffer(ends, "<i8").reshape(-1, 2), np.frombuffer(scores, "<f8")
+
+
 def clusterings(store: Store) -> dict[bytes, bytes]:
     return dict(store.db.execute("SELECT graph, labels FROM clusterings"))
 
 
-def save(store: Store, scenes: Iterable[Sequence[int]], clustered: Mapping[bytes, bytes]) -> None:
+def save(
+    store: Store,
+    scenes: Iterable[Sequence[int]],
+    clustered: Mapping[bytes, bytes],
+    graph: Links | None,
+) -> None:
     rows = [(scene[0], picture) for scene in scenes for picture in scene]
     with store.writing() as db:
-        db.execute("DELETE FROM scene_members")
+        for table in "scene_members", "clusterings", "scene_graph":
+            db.execute(f"DELETE FROM {table}")
         db.conn.executemany("INSERT INTO scene_members (scene, picture) VALUES (?, ?)", rows)
-        db.execute("DELETE FROM clusterings")
         db.conn.executemany("INSERT INTO clusterings VALUES (?, ?)", clustered.items())
+        if graph:
+            blobs = graph[0].astype("<i8").tobytes(), graph[1].astype("<f8").tobytes()
+            db.execute("INSERT INTO scene_graph VALUES (?, ?)", blobs)

@@ -1,0 +1,1 @@
+"""Suggested pairs, verdicts, names, and measuring against a truth."""
