@@ -16,7 +16,7 @@ prepare_environment() {
     project=$(cksum <"$root/pyproject.toml")
     if [ "$(recall "installed$1")" != "$project" ]; then
         say "Installing photoclust and what it needs into $venv. This takes a minute or two."
-        (cd "$root" && "$python" -m pip install --quiet --disable-pip-version-check --no-input \
+        (cd "$root" && "$python" -m pip install -qq --disable-pip-version-check --no-input \
             --editable ".${1:+[$1]}" >&2) || fail "The installation failed; pip says why above."
         remember "installed$1" "$project"
         remember installed "$project"

@@ -1,0 +1,1 @@
+"""Exports, bursts, and folders that repeat others."""

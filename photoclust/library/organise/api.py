@@ -1,0 +1,60 @@
+"""`Library.organise`."""
+
+import os
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from photoclust.errors import PhotoclustError
+from photoclust.library import scenes
+from photoclust.library.organise import bursts, exporting, repeats
+from photoclust.library.organise.albums import Album
+from photoclust.library.organise.bursts import Frame
+from photoclust.library.organise.exporting import Exported, Format
+from photoclust.library.organise.repeats import RepeatedFolder
+from photoclust.library.tasks import Task
+from photoclust.store import catalog, duplicates
+from photoclust.store.database import Store
+
+
+class Organise:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    def repeated_folders(self, task: Task | None = None) -> list[RepeatedFolder]:
+        """Folders whose photos all exist in another folder, largest first."""
+        return self._store.recovering(lambda: repeats.repeated_folders(self._store, task or Task()))
+
+    def burst(self, paths: Sequence[str | os.PathLike[str]]) -> list[Frame]:
+        """The frames that several photos are, or those of one photo's scene."""
+        return self._store.recovering(lambda: self._burst(paths))
+
+    def sharpness(
+        self,
+        frames: Sequence[Frame],
+        task: Task | None = None,
+        on_score: Callable[[Frame, float], object] = lambda frame, score: None,
+    ) -> dict[Frame, float]:
+        """Higher is sharper. `on_score` hears of each on the working thread, as it is known."""
+        return bursts.measure(frames, task or Task(), on_score)
+
+    def export(
+        self, album: Album, kind: Format, target: str | os.PathLike[str], task: Task | None = None
+    ) -> Exported:
+        """Export as `target`, or inside it if it is a folder. A name that is taken is numbered.
+
+        Cancelling keeps the copies that were finished, and no part of a file.
+        """
+        path = Path(target).absolute()
+        return self._store.recovering(
+            lambda: exporting.export(self._store, album, kind, path, task or Task())
+        )
+
+    def _burst(self, paths: Sequence[str | os.PathLike[str]]) -> list[Frame]:
+        photos = []
+        for path in paths:
+            if (photo := catalog.photo_at(self._store, path)) is None:
+                raise PhotoclustError(f"{os.fspath(path)} is not in the library")
+            photos.append(photo)
+        if len(photos) == 1:
+            photos = bursts.scene_of(photos[0], scenes.scene_groups(self._store))
+        return bursts.frames_of(photos, duplicates.members(self._store))

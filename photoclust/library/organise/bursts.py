@@ -1,0 +1,126 @@
+"""Culling: the frames of a burst, how sharp each is, and what dropping some of them means."""
+
+import os
+from bisect import bisect_left
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+from photoclust.errors import PhotoclustError, Unreadable
+from photoclust.library.results import Group
+from photoclust.library.tasks import Task
+from photoclust.matching.relations import Relation
+from photoclust.store.duplicates import MemberRow
+from photoclust.store.records import Photo
+
+# At half this, a shake that shows at actual size all but disappears.
+MEASURED_SIDE = 3000
+# More frames than this are a time-lapse, where a quarter of the wait matters more.
+LONGEST_BURST = 200
+# Saving a frame again or scaling it changes the measure by about this much.
+TIE = 0.03
+SPARE = Relation.IDENTICAL, Relation.COPY
+
+
+@dataclass(frozen=True, slots=True)
+class Frame:
+    """One exposure: a file, or a RAW file with the picture that the camera made of it."""
+
+    files: tuple[Photo, ...]
+    repeats: str = ""  # "Identical", "Smaller copy" and so on, if its best file is a frame too
+
+    @property
+    def photo(self) -> Photo:
+        return self.files[0]
+
+    @property
+    def sound(self) -> bool:
+        """It can be judged, and relied on."""
+        return not (self.photo.offline or self.photo.damaged)
+
+
+def scene_of(photo: Photo, scenes: Iterable[Group]) -> list[Photo]:
+    """The photo alone, if it is in none."""
+    for scene in scenes:
+        if any(member.photo.id == photo.id for member in scene.members):
+            return [member.photo for member in scene.members]
+    return [photo]
+
+
+def frames_of(photos: Iterable[Photo], duplicates: Iterable[MemberRow] = ()) -> list[Frame]:
+    """In the order they were taken, and by name where that is not known."""
+    ordered = sorted(set(photos), key=lambda p: (p.taken or "", len(p.name), p.name, p.path))
+    developed = {_stem(photo): photo for photo in reversed(ordered) if photo.format != "RAW"}
+    files: dict[Photo, list[Photo]] = {}
+    for photo in ordered:
+        shown = developed.get(_stem(photo), photo) if photo.format == "RAW" else photo
+        own = files.setdefault(shown, [shown])
+        if photo != shown:
+            own.append(photo)
+    ids = {photo.id for photo in ordered}
+    rows = [row for row in duplicates if row.file in ids]
+    led = {row.group for row in rows if row.relation == "keeper"}
+    lesser = {row.file: row.label for row in rows if row.group in led and row.relation in SPARE}
+    return [Frame(tuple(own), lesser.get(own[0].id, "")) for own in files.values()]
+
+
+def measure(
+    frames: Sequence[Frame], task: Task, on_score: Callable[[Frame, float], object]
+) -> dict[Frame, float]:
+    """Each frame's sharpness beside the others. Repeats and unreadable ones have none."""
+    from photoclust.features.sharpness import sharpness
+    from photoclust.files.decoding import decode
+    from photoclust.library.threads import on_all_cores
+
+    sound = [frame for frame in frames if frame.sound and not frame.repeats]
+    longest = max((max(frame.photo.width, frame.photo.height) for frame in sound), default=0)
+    side = min(longest, MEASURED_SIDE if len(sound) <= LONGEST_BURST else MEASURED_SIDE // 2)
+
+    def score(frame: Frame) -> float | None:
+        try:
+            return sharpness(decode(frame.photo.path, side).pixels, side)
+        except Unreadable:
+            return None
+
+    scores = {}
+    task.begin("Measuring sharpness", len(sound))
+    with on_all_cores(task) as threads:
+        for frame, value in zip(sound, threads.map(score, sound), strict=True):
+            if value is not None:
+                scores[frame] = value
+                on_score(frame, value)
+            task.advance()
+    return scores
+
+
+def sharpest(scores: Mapping[Frame, float]) -> Frame | None:
+    """Of frames too close to call, the one with most pixels: never a reduced copy."""
+    top = max(scores.values(), default=0)
+    close = [frame for frame, score in scores.items() if score > top * (1 - TIE)]
+    return max(close, key=lambda f: (f.photo.width * f.photo.height, scores[f]), default=None)
+
+
+def shares(scores: Mapping[Frame, float]) -> dict[Frame, float]:
+    """Each score as a part of the highest."""
+    top = max(scores.values(), default=0)
+    return {frame: round(score / top, 3) for frame, score in scores.items()} if top else {}
+
+
+def removals(frames: Sequence[Frame], dropped: Collection[Frame]) -> list[tuple[Photo, Photo]]:
+    """Each dropped file with a frame that stays: the same picture, or else the nearest."""
+    kept = [at for at, frame in enumerate(frames) if frame.sound and frame not in dropped]
+    if not kept:
+        raise PhotoclustError("Keep at least one frame that is neither offline nor damaged")
+    twins = {frames[at].photo.picture: at for at in kept}
+    pairs = []
+    for at, frame in enumerate(frames):
+        if frame in dropped:
+            after = bisect_left(kept, at)
+            nearest = min(kept[max(after - 1, 0) : after + 1], key=lambda other: abs(other - at))
+            keeper = frames[twins.get(frame.photo.picture, nearest)].photo
+            pairs += [(file, keeper) for file in frame.files]
+    return pairs
+
+
+def _stem(photo: Photo) -> str:
+    folder, name = os.path.split(photo.path)
+    return os.path.join(folder, os.path.splitext(name)[0].casefold())

@@ -1,0 +1,73 @@
+"""An album as one HTML file that needs nothing else."""
+
+import base64
+import html
+import io
+import os
+from collections.abc import Iterator
+
+from PIL import Image
+
+from photoclust.library.organise.albums import Album, Entry
+from photoclust.library.tasks import Task
+from photoclust.store import catalog
+from photoclust.store.database import Store
+
+THUMBNAIL_SIDE, THUMBNAIL_QUALITY = 360, 75
+_STYLE = """
+:root { color-scheme: light dark; font: 14px/1.4 system-ui, sans-serif; }
+body { margin: 32px auto; padding: 0 24px; max-width: 1400px; overflow-wrap: anywhere; }
+h1 { margin: 0; font-size: 26px; }
+h2 { margin: 0 0 12px; font-size: 16px; break-after: avoid; }
+p, small { opacity: 0.7; }
+p { margin: 0 0 20px; }
+main { display: flex; flex-wrap: wrap; gap: 12px; }
+section { background: #8881; border-radius: 10px; padding: 14px 16px; }
+div { display: flex; flex-wrap: wrap; gap: 16px; }
+figure { margin: 0; width: 200px; break-inside: avoid; }
+img { display: block; width: 200px; height: 160px; margin-bottom: 6px; object-fit: contain; }
+b, small { display: block; }
+"""
+
+
+def contact_sheet(store: Store, album: Album, task: Task) -> Iterator[bytes]:
+    for piece in _pieces(store, album, task):
+        yield piece.encode(errors="replace")  # a name need not be UTF-8
+
+
+def _pieces(store: Store, album: Album, task: Task) -> Iterator[str]:
+    title, total = html.escape(album.title), len(album)
+    yield (
+        '<!doctype html>\n<html lang="en"><head><meta charset="utf-8">'
+        '<meta name="viewport" content="width=device-width, initial-scale=1">'
+        f"<title>{title}</title><style>{_STYLE}</style></head>\n"
+        f"<body><h1>{title}</h1><p>{total:,} {'photo' if total == 1 else 'photos'}</p><main>\n"
+    )
+    for name, entries in album.sections:
+        yield f"<section><h2>{html.escape(name)}</h2><div>\n" if name else "<section><div>\n"
+        for entry in entries:
+            yield _figure(entry, catalog.preview(store, entry.photo.picture))
+            task.advance()
+        yield "</div></section>\n"
+    yield "</main></body></html>\n"
+
+
+def _figure(entry: Entry, preview: bytes | None) -> str:
+    photo = entry.photo
+    name = html.escape(photo.name)
+    source = f' src="data:image/jpeg;base64,{_thumbnail(preview)}"' if preview else ""
+    label = f"<b>{html.escape(entry.label)}</b>" if entry.label else ""
+    facts = " · ".join(filter(None, [f"{photo.width} × {photo.height}", (photo.taken or "")[:10]]))
+    # A sheet gets passed on, so it names the folder without the path that leads there.
+    folder = html.escape(os.path.basename(os.path.dirname(photo.path)))
+    return (
+        f'<figure><img{source} alt="{name}" loading="lazy"><figcaption>{label}{name}'
+        f"<small>{html.escape(facts)}</small><small>{folder}</small></figcaption></figure>\n"
+    )
+
+
+def _thumbnail(preview: bytes) -> str:
+    picture, saved = Image.open(io.BytesIO(preview)), io.BytesIO()
+    picture.thumbnail((THUMBNAIL_SIDE, THUMBNAIL_SIDE))
+    picture.save(saved, "JPEG", quality=THUMBNAIL_QUALITY)
+    return base64.b64encode(saved.getvalue()).decode()
