@@ -63,7 +63,7 @@ def _cover_candidates(points: np.ndarray, radius: float) -> np.ndarray:
 def _greedy(
     count: int, candidates: np.ndarray, sizes: np.ndarray, reach: Callable[[int], np.ndarray]
 ) -> np.ndarray:
-    """Cover all `candidates`, the earlier winning ties. `sizes` are the lengths of their reaches."""
+    """Cover all `candidates`, the earlier winning ties. `sizes` are how many each reaches."""
     centres = np.full(count, UNCOVERED)
     alone = sizes == 1
     centres[candidates[alone]] = candidates[alone]

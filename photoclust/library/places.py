@@ -22,8 +22,7 @@ class Place(Group):
 
     latitude: float = 0  # the mean of its tags
     longitude: float = 0
-    # How many members each view has: they come view by view, each with its reference photo first.
-    # Views of several shots come before those of one.
+    # The views' sizes, largest first. Members come view by view, each led by its reference photo.
     views: tuple[int, ...] = ()
 
     def details(self) -> dict[str, object]:
@@ -83,12 +82,15 @@ def _by_view(
     # A scan may have taken files away since the links were read.
     runs = [run for view in views if (run := [files.pop(e) for e in view if e in files])]
     runs += [[own] for own in sorted(files.values(), key=lambda own: own[0].taken or "")]
+    runs.sort(key=lambda run: -sum(map(len, run)))
     members: list[Member] = []
     for run in runs:
         for photo in (photo for own in run for photo in own):
+            leads = len(run) > 1 and photo is run[0][0]
             if photo.id not in geography.of_file:
-                members.append(Member(photo, "inferred", "Inferred", INFERRED))
-            elif len(run) > 1 and photo is run[0][0]:
+                label = "Inferred reference" if leads else "Inferred"
+                members.append(Member(photo, "inferred", label, INFERRED))
+            elif leads:
                 members.append(Member(photo, "tagged", "Reference", REFERENCE))
             else:
                 members.append(Member(photo, "tagged"))

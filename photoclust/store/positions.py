@@ -15,7 +15,8 @@ class Tag(NamedTuple):
 def tags(store: Store) -> list[Tag]:
     """In an order that does not depend on the files' names."""
     rows = store.db.execute(
-        """SELECT id, files.picture, latitude, longitude FROM files CROSS JOIN contents USING (digest)
+        """SELECT id, files.picture, latitude, longitude
+        FROM files CROSS JOIN contents USING (digest)
         WHERE state != 'missing' AND latitude IS NOT NULL ORDER BY 2, 3, 4"""
     )
     return [Tag._make(row) for row in rows]
