@@ -36,7 +36,7 @@ class Keypoints:
 
 def detect(grey: np.ndarray, count: int, mask: np.ndarray | None = None) -> Keypoints:
     """At most `count` keypoints of a uint8 picture, centred where `mask` is not zero."""
-    pyramid = _pyramid(grey)
+    pyramid = blurred_octaves(grey)
     found = [_extrema(levels) for levels in pyramid]
     octaves = np.repeat(np.arange(len(found)), [len(each) for each in found])
     x, y, levels, level_offsets, contrast = np.concatenate(found).T
@@ -63,7 +63,7 @@ def _taking_turns(cells: np.ndarray) -> np.ndarray:
     return np.argsort(turns, kind="stable")
 
 
-def _pyramid(grey: np.ndarray) -> list[np.ndarray]:
+def blurred_octaves(grey: np.ndarray) -> list[np.ndarray]:
     first = np.sqrt(FINEST_BLUR**2 - CAMERA_BLUR**2)
     base = cv2.GaussianBlur(grey.astype(np.float32), (0, 0), first)
     pyramid = [_octave(base, FINEST_BLUR, 2 * STEPS + 3)]

@@ -43,15 +43,17 @@ def oriented_patches(
     if kind is Angles.UPRIGHT:
         angles += np.pi / 2  # the one direction that a mirror leaves alone
     else:
-        magnitudes, slopes = gradients(_sampled(keypoints, owners, angles, ANGLE_SIDE))
+        magnitudes, slopes = gradients(sampled(keypoints, owners, angles, ANGLE_SIDE))
         owners, angles = _directions(magnitudes, slopes * kind.value, _ANGLE_WINDOW)
         owners, angles = owners[:count], angles[:count] / kind.value
     spots = keypoints.spots[owners] * 2 ** keypoints.octaves[owners, None]
     frames = np.column_stack([spots[:, :2] + 0.5, 2 * spots[:, 2], angles]).astype(np.float32)
-    return frames, _sampled(keypoints, owners, angles, SIDE)
+    return frames, sampled(keypoints, owners, angles)
 
 
-def _sampled(keypoints: Keypoints, which: np.ndarray, angles: np.ndarray, side: int) -> np.ndarray:
+def sampled(
+    keypoints: Keypoints, which: np.ndarray, angles: np.ndarray, side: int = SIDE
+) -> np.ndarray:
     patches = np.empty((len(which), side, side), np.float32)
     octaves, levels = keypoints.octaves[which], keypoints.levels[which]
     spots = keypoints.spots[which]

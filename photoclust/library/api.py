@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Concatenate, ParamSpec, Self, TypeVar
 import platformdirs
 
 from photoclust.files.facts import Facts
-from photoclust.library import duplicates, folders, pairs, scan, scenes
+from photoclust.library import duplicates, folders, names, pairs, places, scan, scenes
 from photoclust.library.results import Box, Group, GroupKind, Pair, ScanReport, SearchResult
 from photoclust.library.tasks import Task
 from photoclust.store import catalog, settings
@@ -103,8 +103,12 @@ class Library:
         return decode(path, longest, srgb=False)
 
     def groups(self, kind: GroupKind) -> list[Group]:
-        readers = {"duplicates": duplicates.duplicate_groups, "scenes": scenes.scene_groups}
-        return self._run(readers[kind])
+        readers = {
+            "duplicates": duplicates.duplicate_groups,
+            "scenes": scenes.scene_groups,
+            "places": places.place_groups,
+        }
+        return self._run(names.with_names, kind, self._run(readers[kind]))
 
     def pairs(self) -> list[Pair]:
         """Every pair with any evidence, most certain first."""
@@ -132,7 +136,7 @@ class Library:
         """Suggested pairs, verdicts and group names."""
         from photoclust.library.review.api import Review
 
-        return Review(self._store)
+        return Review(self._store, self.search)
 
     @cached_property
     def organise(self) -> "Organise":

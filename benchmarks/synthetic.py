@@ -1,0 +1,88 @@
+"""A large library filled at the feature level, since describing that many photos takes an hour.
+
+    python -m benchmarks.synthetic DIR [--photos N]
+
+Its files are real but tiny. Their features are spliced from those of real photos, so that they
+fall into words as real ones do and match nothing. A few full photos, in pairs, give searches
+something to find. Making 100,000 takes about a quarter of an hour and 16 GB.
+"""
+
+import argparse
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+from photoclust.errors import Cancelled
+from photoclust.features.description import FEATURES, Description, describe
+from photoclust.library import subjects
+from photoclust.library.api import Library
+from photoclust.library.indexing import batches
+from photoclust.library.tasks import Progress, Stage, Task
+from photoclust.store import descriptions, links
+from photoclust.store.database import Store
+from tests import samples
+
+REAL_PAIRS = 50
+FILES_A_FOLDER = 1000
+PARTS = 4  # of a spliced descriptor, each from another real one
+
+
+def paint_pairs(folder: Path, seeds: range, size: tuple[int, int] = (1024, 768)) -> None:
+    for seed in seeds:
+        picture = samples.painting(seed, size)
+        samples.save(picture, folder / f"{seed}a.jpg")
+        samples.save(samples.other_view(picture, seed)[0], folder / f"{seed}b.jpg")
+
+
+def fill(home: Path, count: int) -> None:
+    rng = np.random.default_rng(0)
+    for number in range(count - 2 * REAL_PAIRS):
+        picture = Image.fromarray(rng.integers(0, 256, (3, 4, 3), np.uint8)).resize((32, 24))
+        samples.save(picture, home / "photos" / str(number // FILES_A_FOLDER) / f"{number}.jpg")
+    with Library(home / "library") as library:
+        library.scan(home / "photos", quick=True)
+        store = Store(library.path)
+        synthetic = subjects.representatives(store)
+        _describe(store, synthetic, rng)
+        paint_pairs(home / "photos" / "real", range(REAL_PAIRS))
+
+        def skip_matching(progress: Progress) -> None:
+            if progress.stage == Stage.MATCHING:
+                task.cancel()
+
+        task = Task(skip_matching)
+        with suppress(Cancelled):
+            library.scan(task=task)
+        links.save(store, synthetic, [])
+        library.scan()
+
+
+def _describe(store: Store, pictures: list[int], rng: np.random.Generator) -> None:
+    sources = [samples.photo(name) for name in samples.FILES]
+    sources += [samples.other_view(source, seed)[0] for source in sources for seed in range(4)]
+    sources += [samples.painting(10**6 + seed) for seed in range(40)]
+    real = [describe(np.asarray(source), subjects.describer(store)) for source in sources]
+    pool = np.concatenate([each.features.descriptors for each in real])
+    pool = pool.reshape(len(pool), PARTS, -1)
+    frames = np.concatenate([each.features.frames for each in real])
+
+    def spliced() -> Description:
+        like = real[rng.integers(len(real))]
+        chosen = rng.integers(len(pool), size=(FEATURES, PARTS))
+        descriptors = pool[chosen, np.arange(PARTS)].reshape(FEATURES, -1)
+        features = replace(like.features, frames=frames[chosen[:, 0]], descriptors=descriptors)
+        return Description(features, like.palette)
+
+    for batch in batches(pictures, 256):
+        descriptions.save(store, [(picture, spliced()) for picture in batch])
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("home", type=Path, metavar="DIR")
+    parser.add_argument("--photos", type=int, default=100_000)
+    options = parser.parse_args()
+    fill(options.home, options.photos)
