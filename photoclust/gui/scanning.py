@@ -4,15 +4,18 @@ from collections import deque
 from collections.abc import Callable, Iterable
 from enum import Enum, auto
 from functools import partial
+from typing import TypeVar
 
 from PySide6.QtCore import QObject, Signal
 
 from photoclust.errors import Cancelled, PhotoclustError
 from photoclust.gui.catalog import Catalog
-from photoclust.gui.jobs import Jobs, raise_refusal
+from photoclust.gui.jobs import Failed, Jobs, raise_refusal
 from photoclust.library.api import Library
 from photoclust.library.results import ScanReport
 from photoclust.library.tasks import Task
+
+T = TypeVar("T")
 
 
 class ScanState(Enum):
@@ -26,6 +29,8 @@ class Scanner(QObject):
     state_changed = Signal()
     progressed = Signal(object)  # Progress
     finished = Signal(object, bool)  # ScanReport, and whether the user asked for the scan
+    folder_added = Signal(str)  # its real path, if the library did not have it
+    folder_removed = Signal()
 
     def __init__(self, library: Library, jobs: Jobs, catalog: Catalog, parent: QObject) -> None:
         super().__init__(parent)
@@ -33,22 +38,38 @@ class Scanner(QObject):
         self.state = ScanState.IDLE
         self.problem = ""  # why the last scan failed
         self.asked = False  # by the user, as opposed to a routine check for changes
-        self._changes: deque[Callable[[], object]] = deque()
+        self._changes: deque[Callable[[], None]] = deque()  # each starts one job
         self._task: Task | None = None
         self._working = self._scan_due = False
 
     def add_folders(self, folders: Iterable[str]) -> None:
-        self.change(*(partial(self._library.add_folder, folder) for folder in folders))
+        self.change(*(partial(self._add_folder, folder) for folder in folders))
 
     def remove_folder(self, folder: str) -> None:
         self.change(partial(self._library.remove_folder, folder))
+        self.folder_removed.emit()
 
     def change(self, *changes: Callable[[], object]) -> None:
         """Make changes that cannot overlap a scan, then scan. An interrupted scan loses nothing."""
-        self._changes.extend(changes)
+        for change in changes:
+            self.interpose(change, lambda result: None, raise_refusal)
+        self.rescan()
+
+    def interpose(self, work: Callable[[], T], done: Callable[[T], object], failed: Failed) -> None:
+        """Do one such change as `Jobs.start` would, with a routine scan after it."""
+
+        def finish(tell: Callable[..., object], outcome: object) -> None:
+            self._carry_on()
+            tell(outcome)
+
+        self._changes.append(
+            lambda: self._jobs.start(work, partial(finish, done), partial(finish, failed))
+        )
+        self._scan_due = True
         if self._task:
             self._task.cancel()
-        self.rescan()
+            self._enter(ScanState.IDLE)
+        self._advance()
 
     def rescan(self) -> None:
         self.asked = self._scan_due = True
@@ -77,6 +98,13 @@ class Scanner(QObject):
             self._task.cancel()
         self._enter(ScanState.STOPPED)
 
+    def _add_folder(self, folder: str) -> None:
+        known = {each.path for each in self._library.folders()}
+        self._library.add_folder(folder)
+        for each in self._library.folders():
+            if each.path not in known:
+                self.folder_added.emit(each.path)
+
     def _enter(self, state: ScanState, problem: str = "") -> None:
         self.state, self.problem = state, problem
         self.state_changed.emit()
@@ -86,7 +114,7 @@ class Scanner(QObject):
             return
         if self._changes:
             self._working = True
-            self._jobs.start(self._changes.popleft(), self._carry_on, self._change_failed)
+            self._changes.popleft()()
         elif self._scan_due:
             self._working, self._scan_due = True, False
             task = self._task = self._jobs.adopt(Task(self.progressed.emit, self._stored))
@@ -96,14 +124,10 @@ class Scanner(QObject):
     def _stored(self) -> None:
         self._jobs.post(self._catalog.refresh_soon)
 
-    def _carry_on(self, outcome: object = None) -> None:
+    def _carry_on(self) -> None:
         self._working, self._task = False, None
         self._catalog.refresh()
         self._advance()
-
-    def _change_failed(self, error: BaseException) -> None:
-        self._carry_on()
-        raise_refusal(error)
 
     def _done(self, report: ScanReport) -> None:
         self._carry_on()

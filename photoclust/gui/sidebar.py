@@ -34,6 +34,11 @@ from photoclust.gui.workspace import Workspace
 
 Target = Page | str  # a page, or a folder's path
 Index = QModelIndex | QPersistentModelIndex
+ROLE_MARKS = {
+    "normal": ("folder-simple", ""),
+    "preferred": ("star", "Preferred"),
+    "protected": ("lock-simple", "Protected"),
+}
 
 
 class Entry(NamedTuple):
@@ -86,7 +91,7 @@ class Sidebar(QFrame):
         self.entries += [Entry(p.title, p, p.icon, p.count, p.note) for p in self.pages]
         self.entries.append(Entry("Folders"))
         for folder in self._workspace.catalog.folders.value:
-            glyph, note = ("cloud-slash", "Offline") if folder.offline else ("folder-simple", "")
+            glyph, note = ("cloud-slash", "Offline") if folder.offline else ROLE_MARKS[folder.role]
             name = wording.folder_name(folder.path)
             self.entries.append(Entry(name, folder.path, glyph, folder.photos, note))
         self.list.blockSignals(True)

@@ -6,6 +6,7 @@ from photoclust.grouping import keepers
 from photoclust.grouping.duplicates import join_edits
 from photoclust.grouping.keepers import Candidate, Edit
 from photoclust.library.cleanup.planning import plan_for
+from photoclust.library.cleanup.plans import CHOSEN
 from photoclust.library.cleanup.rules import Rules
 from photoclust.library.versions import Version, versions_of
 from photoclust.matching.findings import Finding, Pair, Question, Verdict
@@ -76,7 +77,7 @@ class _Describer:
         if chosen:
             best = self._rules.original(chosen.photo.picture)
             order.sort(key=lambda picture: picture != best)
-            yield self._row(best, chosen, "keeper", "Best", "You chose it.")
+            yield self._row(best, chosen, "keeper", "Best", CHOSEN)
         best = order[0]
         for picture in order:
             first, *others = self.files[picture]

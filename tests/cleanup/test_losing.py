@@ -212,7 +212,7 @@ def _deep(picture):
         (lambda _: _with_exif(gps={1: "N", 2: (48, 1, 1), 3: "E", 4: (2, 1, 1)}), "GPS"),
         (lambda _: _with_exif(main={0x010E: "Our cat at home"}), "caption"),
         (lambda _: _with_xmp('<rdf:Description xmp:Rating="5"/>'), "rating"),
-        (lambda _: _with_xmp("<xmpMM:History><rdf:li>saved</rdf:li></xmpMM:History>"), "history"),
+        (lambda _: _with_xmp('<rdf:li stEvt:action="saved"/>'), "history"),
         (lambda _: SMALL_CAT + b"\0\0\0\x18ftypmp42" + bytes(4000), "video"),
         (_two_pages, "pages"),
         (_see_through, "transparency"),
@@ -220,9 +220,9 @@ def _deep(picture):
     ],
 )
 def test_a_copy_that_holds_more_is_not_proposed(album, make, words):
-    album.scan({"cat.jpg": CAT, "small.img": make(opened(SMALL_CAT))})
+    album.scan({"cat.jpg": CAT, "other.img": make(opened(CAT).copy())})
     assert album.apply() == ([], {})
-    assert words in album.held()["small.img"]
+    assert words in album.held()["other.img"]
 
 
 def test_a_raw_file_goes_only_for_the_same_bytes(album):

@@ -11,8 +11,8 @@ from tests.files.made import encoded
 from tests.matching.variants import jpeg, opened
 
 
-def decide(album, first, second, verdict):
-    album.library.review.decide(album.folder / first, album.folder / second, verdict)
+def decide(album, first, second, same):
+    album.library.review.decide(album.folder / first, album.folder / second, same)
 
 
 def test_a_chosen_keeper_survives_a_move_and_can_be_taken_back(album):
@@ -64,14 +64,14 @@ def test_nothing_leaves_a_protected_folder(album):
 def test_pictures_marked_different_share_no_group(album, other):
     files = {"cat.jpg": CAT, "small.jpg": SMALL_CAT, "rough.jpg": jpeg(opened(CAT), 60)}
     shown = album.scan(files)
-    decide(album, "small.jpg", other, "different")
+    decide(album, "small.jpg", other, False)
     (group,) = album.groups()
     assert len({"small.jpg", other} & dict(group).keys()) == 1
     assert list(album.removals()) == [name for name, _ in group[1:]]
     if other == "cat.jpg":
         assert "different" in album.apply(shown)[1]["small.jpg"]
         album.cleanup.undo()
-    decide(album, "small.jpg", other, "clear")
+    decide(album, "small.jpg", other, None)
     assert len(album.removals()) == 2
 
 
@@ -81,11 +81,11 @@ def test_a_copy_marked_different_from_an_edit_parts_its_original_too(album):
     album.put({"crop.jpg": jpeg(whole.crop((60, 20, 460, 420)), 90)})
     album.library.scan([album.folder])
     assert [len(group) for group in album.groups()] == [3]
-    decide(album, "small.jpg", "crop.jpg", "different")
+    decide(album, "small.jpg", "crop.jpg", False)
     assert album.groups() == [[("whole.jpg", "Best"), ("small.jpg", "Smaller copy")]]
 
 
 def test_same_alone_removes_nothing(album):
     album.scan({"cat.jpg": CAT, "cup.jpg": CUP})
-    decide(album, "cat.jpg", "cup.jpg", "same")
+    decide(album, "cat.jpg", "cup.jpg", True)
     assert album.apply() == ([], {})

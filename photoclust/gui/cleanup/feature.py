@@ -1,8 +1,72 @@
-from photoclust.gui.pages.base import Page
-from photoclust.gui.window import MainWindow
+"""Adds cleaning up to the window."""
 
-PAGES: list[type[Page]] = []
+from collections.abc import Iterable, Sequence
+
+from photoclust.gui.cleanup.history import HistoryPage
+from photoclust.gui.cleanup.keepers import add_keeper_commands
+from photoclust.gui.cleanup.page import CleanupPage
+from photoclust.gui.cleanup.roles import RoleOffer, add_role_choices
+from photoclust.gui.commands import PhotoCommand
+from photoclust.gui.pages.base import Page
+from photoclust.gui.pages.groups import DuplicatesPage
+from photoclust.gui.widgets.buttons import push_button
+from photoclust.gui.window import MainWindow
+from photoclust.gui.workspace import Workspace
+from photoclust.library.results import Group
+from photoclust.store.records import Photo
+
+PAGES: list[type[Page]] = [CleanupPage, HistoryPage]
 
 
 def add_to(window: MainWindow) -> None:
-    pass
+    workspace, page = window.workspace, window.find_page(CleanupPage)
+    duplicates, selection = workspace.catalog.duplicates, workspace.selection
+    button = push_button("Clean Up…", lambda: window.go_to(page), primary=True)
+    window.find_page(DuplicatesPage).tools.addWidget(button)
+    duplicates.changed.connect(lambda: button.setVisible(bool(duplicates.value.items)))
+
+    def remove(photos: list[Photo]) -> None:
+        in_scene = selection.member and selection.member.relation == "scene"
+        groups = (workspace.catalog.scenes if in_scene else duplicates).value.items
+        workspace.jobs.start(
+            lambda: with_keepers(photos, groups), lambda pairs: confirm_removals(workspace, pairs)
+        )
+
+    add_keeper_commands(window)
+    workspace.commands.add_for_photos(
+        PhotoCommand(
+            "Move to &Trash…",
+            remove,
+            ["Delete", "Ctrl+Backspace"],
+            single=False,
+            applies=lambda photo: selection.member is not None and window.page is not page,
+        )
+    )
+    workspace.commands.other_keys["In Clean Up"] = {"Tick or untick": "Space", "Compare": "Enter"}
+    add_role_choices(window)
+    RoleOffer(workspace)
+
+
+def confirm_removals(workspace: Workspace, pairs: Iterable[tuple[Photo, Photo]]) -> None:
+    """Ask whether to remove the first photo of each pair. The second stays."""
+    window = workspace.window
+    assert isinstance(window, MainWindow)
+    page = window.find_page(CleanupPage)
+    origin = window.sidebar.target or page
+    window.go_to(page)
+    page.show_picked(list(pairs), lambda: window.go_to(origin))
+
+
+def with_keepers(photos: list[Photo], groups: Sequence[Group]) -> list[tuple[Photo, Photo]]:
+    """Each photo with the likest of its group that stays. Of a whole group, the best stays."""
+    picked, pairs = {photo.id for photo in photos}, []
+    for group in groups:
+        every = [member.photo for member in group.members]
+        staying = [photo for photo in every if photo.id not in picked] or every[:1]
+        same = {photo.picture: photo for photo in reversed(staying)}
+        pairs += [
+            (photo, same.get(photo.picture, staying[0]))
+            for photo in every
+            if photo.id in picked and photo is not staying[0]
+        ]
+    return pairs

@@ -59,12 +59,10 @@ def plan_picked(store: Store, pairs: Iterable[tuple[Photo, Photo]]) -> Plan:
             held_back.append(rules.held_back(file, keeper, objection))
             continue
         if not rules.proved(photo, kept):
-            reason = "You picked it. It is not a copy of the file that stays."
-        elif objection:
-            reason = f"You picked it. {objection.reason}"
-        else:
-            reason = rules.likeness(file, keeper)
-        removals.append(rules.removal(file, keeper, reason)._replace(picked=True))
+            objection = Objection("It is not a copy of the file that stays.")
+        reason = objection.reason if objection else rules.likeness(file, keeper)
+        removal = rules.removal(file, keeper, reason)
+        removals.append(removal._replace(picked=True, lossless=not objection))
     settled = going | {keeper.id for keeper in keepers.values()}
     for twin, kept in twins.items():
         if twin.id not in settled:

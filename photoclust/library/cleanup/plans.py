@@ -8,6 +8,8 @@ from typing import NamedTuple
 from photoclust.files.companions import Companion
 from photoclust.store.records import Photo, Skipped
 
+CHOSEN = "You chose it."  # the reason of a keeper that is the user's choice
+
 
 class Removal(NamedTuple):
     photo: Photo
@@ -16,6 +18,7 @@ class Removal(NamedTuple):
     digest: bytes  # of both files as they were shown: neither may differ when the photo moves
     keeper_digest: bytes
     companions: tuple[Companion, ...] = ()  # each goes along once none of its owners stays
+    lossless: bool = True  # the keeper has all that the photo has
     picked: bool = False  # the user's own choice, which needs no proof
     barred: bool = False  # held back, and not even the user can pick it
 

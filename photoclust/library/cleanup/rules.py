@@ -72,7 +72,8 @@ class Rules:
         return Removal(file.photo, keeper.photo, reason, file.digest, keeper.digest, free)
 
     def held_back(self, file: Version, keeper: Version, objection: Objection) -> Removal:
-        return self.removal(file, keeper, objection.reason)._replace(barred=objection.barred)
+        removal = self.removal(file, keeper, objection.reason)
+        return removal._replace(lossless=False, barred=objection.barred)
 
     def likeness(self, file: Version, keeper: Version) -> str:
         """A sentence on what a proved file is to `keeper`."""
