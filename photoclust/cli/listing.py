@@ -9,9 +9,9 @@ from photoclust.cli.output import counted, file_size, print_json, print_table, p
 
 if TYPE_CHECKING:
     from photoclust.library.api import Library
-    from photoclust.library.results import GroupKind, Member
+    from photoclust.library.results import Group, GroupKind, Member
 
-KINDS = ["duplicates", "scenes"]
+KINDS = ["duplicates", "scenes", "places"]
 
 
 @click.command()
@@ -21,9 +21,7 @@ def groups(library: "Library", kind: "GroupKind", as_json: bool) -> None:
     """List the groups, each with its best photo first."""
     found = library.groups(kind)
     if as_json:
-        print_json(
-            [{"name": g.name or None, "photos": list(map(_described, g.members))} for g in found]
-        )
+        print_json([_described_group(group, kind) for group in found])
         return
     if not found:
         click.echo(f"No {kind}.")
@@ -36,7 +34,7 @@ def groups(library: "Library", kind: "GroupKind", as_json: bool) -> None:
             size = f"{photo.width} × {photo.height}"
             rows.append([title, member.label, size, file_size(photo.size), photo.path])
         rows.append([])
-    print_table(["Group", "Is" if kind == "duplicates" else "", "Pixels", "Size", "Path"], rows)
+    print_table(["Group", "" if kind == "scenes" else "Is", "Pixels", "Size", "Path"], rows)
     gain = sum(group.gain for group in found)
     click.echo(counted(len(found), "group") + (f", {file_size(gain)} to gain." if gain else "."))
 
@@ -55,6 +53,13 @@ def pairs(library: "Library", suggested: bool, as_json: bool) -> None:
         return
     for pair in found:
         click.echo(f"{printable(pair.a.path)}\t{printable(pair.b.path)}\t{pair.score:.4f}")
+
+
+def _described_group(group: "Group", kind: "GroupKind") -> dict[str, Any]:
+    photos = [_described(member) for member in group.members]
+    if kind == "places":
+        photos = [photo | {"inferred": photo["relation"] == "inferred"} for photo in photos]
+    return {"name": group.name or None, **group.details(), "photos": photos}
 
 
 def _described(member: "Member") -> dict[str, Any]:

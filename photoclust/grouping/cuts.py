@@ -12,6 +12,7 @@ SUREST = 1 - 1e-15  # keeps the logarithm finite
 # Views of one subject link many times over, so each further pair that could have linked counts
 # against a few weak links. Only up to here: the frames of a panorama link just to their neighbours.
 MOST_PAIRS = 64
+INSIDE, BETWEEN = 0.5, 1.0  # distrust: it is greater where clustering has found against the links
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,10 +29,13 @@ def strength(scores: np.ndarray) -> np.ndarray:
     return -np.log1p(-np.minimum(scores, SUREST))
 
 
-def chance(total_strength: np.ndarray, sides: np.ndarray) -> np.ndarray:
-    """That two sets of pictures, of sizes `sides` (k, 2), show one subject."""
+def chance(total_strength: np.ndarray, sides: np.ndarray, distrust: float) -> np.ndarray:
+    """That two sets of pictures, of sizes `sides` (k, 2), show one subject.
+
+    The links' odds are divided by the number of pairs, to the power of `distrust`.
+    """
     all_wrong = np.exp(-total_strength)
-    discount = np.sqrt(np.minimum(sides.prod(axis=1), MOST_PAIRS))
+    discount = np.minimum(sides.prod(axis=1), MOST_PAIRS) ** distrust
     return (1 - all_wrong) / (1 - all_wrong + all_wrong * discount)
 
 
@@ -58,7 +62,7 @@ def tree_cuts(sizes: np.ndarray, edges: np.ndarray, scores: np.ndarray) -> Cuts:
         [below[lower], np.bincount(labels, sizes)[labels[lower]] - below[lower]]
     )
     sides = np.where(first_is_lower[:, None], sides, sides[:, ::-1]).astype(np.int64)
-    return Cuts(tree, chance(crossing[lower], sides), sides)
+    return Cuts(tree, chance(crossing[lower], sides, INSIDE), sides)
 
 
 def _rooted(forest: np.ndarray, labels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

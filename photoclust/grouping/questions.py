@@ -1,4 +1,4 @@
-"""Which pairs a person should judge, by how many wrong pairs each answer is expected to mend."""
+"""Which pairs a person should judge: by how likely an answer is to mend groups, and how much."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -7,12 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from photoclust.grouping.cuts import chance, strength, tree_cuts
+from photoclust.grouping.cuts import BETWEEN, MOST_PAIRS, chance, strength, tree_cuts
 from photoclust.grouping.graph import Graph, best_of_each_pair, pair_keys
 
 LEAST_DOUBT = 0.005  # in a joint of a group that is worth a question
 FIRM = 0.9  # from this score on, to ask about the link itself would teach little
-LARGEST_SIDE = 20  # or every stray link to a long burst would come first
 # Two groups are inferred to differ if at least half the pairs between them were measured, and at
 # least half of those are this weak (Mogyorósi 2017). That is often wrong, so it only counts half.
 WEAK, INFERRED_WEIGHT = 0.25, 0.5
@@ -81,7 +80,9 @@ def rank_questions(
     chances = np.concatenate([merge_chances, cuts.chances[weak]])
     sides = np.concatenate([merge_sides, cuts.sides[weak]])
     wrong_now = np.concatenate([merge_chances, 1 - cuts.chances[weak]])
-    order = np.argsort(-wrong_now * np.minimum(sides, LARGEST_SIDE).prod(axis=1), kind="stable")
+    # Damped, or every stray link to a long burst would come first.
+    at_stake = np.sqrt(np.minimum(sides.prod(axis=1), MOST_PAIRS))
+    order = np.argsort(-wrong_now * at_stake, kind="stable")
     return Questions(graph, groups, edges[order], chances[order], sides[order])
 
 
@@ -92,7 +93,7 @@ def _merges(
     pairs, scores = groups[graph.edges[between]], graph.scores[between]
     best, which = best_of_each_pair(pairs, scores)
     sides = np.bincount(groups, sizes).astype(np.int64)[pairs[best]]
-    chances = chance(np.bincount(which, strength(scores), len(best)), sides)
+    chances = chance(np.bincount(which, strength(scores), len(best)), sides, BETWEEN)
     measured = np.bincount(which, minlength=len(best))
     weak = np.bincount(which, scores <= WEAK, len(best))
     differ = (2 * measured >= sides.prod(axis=1)) & (2 * weak >= measured)

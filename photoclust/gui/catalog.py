@@ -57,7 +57,8 @@ class Catalog(QObject):
         super().__init__(parent)
         self._library, self._jobs = library, jobs
         self._feeds: list[Feed[Any]] = []
-        self._loading = self._loaded = self._stale = self._urgent = False
+        self._stale: set[Feed[Any]] = set()
+        self._loading = self._loaded = self._urgent = False
         self._rest = QTimer(self, singleShot=True)
         self._rest.timeout.connect(self._reload)
         self.folders: Feed[list[Folder]] = self.feed(lambda old: _kept(old, library.folders()), [])
@@ -77,14 +78,16 @@ class Catalog(QObject):
         self._feeds.append(feed)
         return feed
 
-    def refresh(self) -> None:
-        """Reload now: the user is waiting for it."""
-        self._stale = self._urgent = True
+    def refresh(self, *, groups_only: bool = False) -> None:
+        """Reload now: the user is waiting for it. `groups_only` is for when no file has changed."""
+        of_files = {self.folders, self.photos, self.skipped, self.videos} if groups_only else set()
+        self._stale |= set(self._feeds) - of_files
+        self._urgent = True
         self._reload()
 
     def refresh_soon(self) -> None:
         """Reload at a pace that leaves the processor to the scan."""
-        self._stale = True
+        self._stale = set(self._feeds)
         if not self._rest.isActive():
             self._reload()
 
@@ -97,11 +100,12 @@ class Catalog(QObject):
 
     def _reload(self) -> None:
         if self._stale and not self._loading:
-            self._loading, self._stale, self._urgent = True, False, False
-            self._read_from(0, time.monotonic())
+            feeds = [feed for feed in self._feeds if feed in self._stale]
+            self._loading, self._stale, self._urgent = True, set(), False
+            self._read(feeds, time.monotonic())
 
-    def _read_from(self, position: int, started: float) -> None:
-        if position == len(self._feeds):
+    def _read(self, feeds: list[Feed[Any]], started: float) -> None:
+        if not feeds:
             self._loading = False
             rest = max(REST_SECONDS, REST_FACTOR * (time.monotonic() - started))
             self._rest.start(0 if self._urgent else round(rest * 1000))
@@ -109,11 +113,11 @@ class Catalog(QObject):
                 self._loaded = True
                 self.first_loaded.emit()
             return
-        feed = self._feeds[position]
+        feed = feeds[0]
 
         def deliver(value: object) -> None:
             feed.deliver(value)
-            self._read_from(position + 1, started)
+            self._read(feeds[1:], started)
 
         def fail(error: BaseException) -> None:
             deliver(feed.value)

@@ -47,6 +47,8 @@ def _file(workspace: Workspace) -> None:
 
 def _edit(workspace: Workspace) -> None:
     commands = workspace.commands
+    commands.add_for_pages("undo", "Edit", "&Undo", Standard.Undo)
+    commands.separate("Edit")
     commands.add_for_pages("select all", "Edit", "Select &All", Standard.SelectAll)
     commands.add_for_pages("select none", "Edit", "Select &None", "Ctrl+Shift+A")
     commands.separate("Edit")

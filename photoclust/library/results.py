@@ -5,7 +5,7 @@ from typing import Literal
 
 from photoclust.store.records import Photo, Skipped
 
-GroupKind = Literal["duplicates", "scenes"]
+GroupKind = Literal["duplicates", "scenes", "places"]
 Point = tuple[float, float]
 Box = tuple[float, float, float, float]  # x0, y0, x1, y1 in pixels of the full-size photo
 Quad = tuple[Point, Point, Point, Point]  # top left, top right, bottom right, bottom left
@@ -35,6 +35,10 @@ class Group:
     members: tuple[Member, ...]  # best first
     gain: int = 0  # bytes that the proposed clean-up frees
     name: str = ""  # as the user gave it
+
+    def details(self) -> dict[str, object]:
+        """What else there is to say of this kind of group."""
+        return {}
 
 
 @dataclass(frozen=True, slots=True)

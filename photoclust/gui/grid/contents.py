@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from photoclust.library.results import Member
+from photoclust.library.results import Group, Member
 from photoclust.store.records import Photo
 
 
@@ -22,6 +22,7 @@ class Contents:
     starts: np.ndarray = field(default_factory=lambda: np.zeros(1, np.int64))
     heading: Callable[[int], Heading] = lambda section: Heading("")
     details: Sequence[Any] = ()  # a Member or a Hit for each photo, or nothing
+    groups: Sequence[Group] = ()  # one for each section, or nothing
     ids: np.ndarray = field(init=False)
 
     def __post_init__(self) -> None:

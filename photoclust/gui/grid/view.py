@@ -1,5 +1,7 @@
 """The grid widget. Qt's list view asks Python about every row, so this one does its own layout."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import (
     QContextMenuEvent,
@@ -31,12 +33,14 @@ SCROLL_STEP = 40
 class PhotoGrid(QAbstractScrollArea):
     activated = Signal(int)  # by a double click or Enter
     picked = Signal(int)  # by a plain click or an arrow key
+    heading_activated = Signal(int)  # a section's, by a double click
     zoomed = Signal(int)  # by Ctrl and the wheel, in eighths of a degree
 
     def __init__(self, workspace: Workspace, tiles: Tiles, name: str, tile_size: int) -> None:
         super().__init__()
         self._workspace, self.tiles, self._tile_size = workspace, tiles, tile_size
         self.contents = Contents()
+        self.overlays: list[Callable[[QPainter], None]] = []  # painted last, as scrolled
         self.picks = Picks(self.contents)
         self.places = GridLayout(self.contents.starts, 0, tile_size, tiles.metrics)
         self.setAccessibleName(name)
@@ -65,6 +69,14 @@ class PhotoGrid(QAbstractScrollArea):
     def tile_rect(self, index: int) -> QRectF:
         """In the viewport."""
         return self.places.tile_rect(index).translated(0, -self.top)
+
+    def tile_at(self, point: QPoint | QPointF) -> int | None:
+        return self.places.tile_at(QPointF(point) + QPointF(0, self.top))
+
+    def section_at(self, point: QPointF) -> int | None:
+        point = point + QPointF(0, self.top)
+        band = self.places.sections_between(point.y(), point.y())
+        return next((at for at in band if self.places.section_rect(at).contains(point)), None)
 
     def select(self, index: int) -> None:
         self.picks.select(index)
@@ -108,6 +120,8 @@ class PhotoGrid(QAbstractScrollArea):
             for section in self.places.sections_between(top, top):
                 rect = self.places.section_rect(section)
                 self.tiles.paint_reminder(painter, rect, top, self.contents.heading(section))
+            for overlay in self.overlays:
+                overlay(painter)
 
     def scrollContentsBy(self, dx: int, dy: int) -> None:
         self._workspace.thumbnails.forget_requests()
@@ -129,7 +143,7 @@ class PhotoGrid(QAbstractScrollArea):
             super().wheelEvent(event)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        index = self._tile_at(event.position())
+        index = self.tile_at(event.position())
         if index is None:
             self.select_none()
         elif event.button() == Qt.MouseButton.LeftButton and event.modifiers() & CONTROL:
@@ -139,13 +153,19 @@ class PhotoGrid(QAbstractScrollArea):
             self._go_to(index, event.modifiers())
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        index = self._tile_at(event.position())
-        if index is not None and event.button() == Qt.MouseButton.LeftButton:
+        index = self.tile_at(event.position())
+        if event.button() != Qt.MouseButton.LeftButton:
+            return
+        if index is not None:
             self.activated.emit(index)
+        elif (section := self.section_at(event.position())) is not None:
+            depth = event.position().y() + self.top - self.places.section_rect(section).top()
+            if depth < self.tiles.metrics.header:
+                self.heading_activated.emit(section)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         by_mouse = event.reason() == QContextMenuEvent.Reason.Mouse
-        index = self._tile_at(event.pos()) if by_mouse else self.picks.leading
+        index = self.tile_at(event.pos()) if by_mouse else self.picks.leading
         if index is None:
             return
         if not self.picks.selected[index]:
@@ -170,7 +190,7 @@ class PhotoGrid(QAbstractScrollArea):
 
     def viewportEvent(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip:
-            if (index := self._tile_at(event.pos())) is not None:
+            if (index := self.tile_at(event.pos())) is not None:
                 text = wording.tooltip(*self.tiles.describe(self.contents, index))
                 area = self.tile_rect(index).toRect()
                 QToolTip.showText(event.globalPos(), text, self.viewport(), area)
@@ -209,9 +229,6 @@ class PhotoGrid(QAbstractScrollArea):
         lowest = rect.bottom() + metrics.margin - self.viewport().height()
         highest = rect.top() - metrics.header - metrics.margin
         self.verticalScrollBar().setValue(int(min(max(self.top, lowest), highest)))
-
-    def _tile_at(self, point: QPoint | QPointF) -> int | None:
-        return self.places.tile_at(QPointF(point) + QPointF(0, self.top))
 
     def _in_view(self) -> list[tuple[int, QRectF]]:
         return list(self.places.tiles_between(self.top, self.top + self.viewport().height()))

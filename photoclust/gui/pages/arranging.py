@@ -7,6 +7,7 @@ which `list.sort` does not.
 import os
 import re
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from enum import StrEnum
 
 import numpy as np
@@ -62,22 +63,26 @@ def arrange_groups(
     groups: list[Group], wanted: Filter, order: Order, heading: Callable[[Group], Heading]
 ) -> Contents:
     """A group is shown whole if any of its photos passes the filter."""
-    groups = [
-        group
-        for group in groups
-        if len(group.members) >= wanted.group_size
-        and any(wanted.accepts(member.photo) for member in group.members)
-    ]
+    any_name = replace(wanted, words=())
+
+    def passes(group: Group) -> bool:
+        named = all(word in group.name.casefold() for word in wanted.words)
+        return any((any_name if named else wanted).accepts(m.photo) for m in group.members)
+
+    groups = [g for g in groups if len(g.members) >= wanted.group_size and passes(g)]
     covers = [group.members[0].photo for group in groups]
     moments = np.fromiter((wording.moment(photo) for photo in covers), MOMENT, len(covers))
     groups = _picked(groups, _sorted(covers, moments, order)[0])
+    if order == Order.NAME:
+        named = sorted((group for group in groups if group.name), key=lambda g: _natural(g.name))
+        groups = named + [group for group in groups if not group.name]
     if order in (Order.LARGEST, Order.GAIN):
         amounts = [group.gain if order == Order.GAIN else len(group.members) for group in groups]
         groups = _picked(groups, np.argsort(-np.array(amounts), kind="stable"))
     members = [member for group in groups for member in group.members]
     starts = starts_of([len(group.members) for group in groups])
     photos = [member.photo for member in members]
-    return Contents(photos, starts, lambda section: heading(groups[section]), members)
+    return Contents(photos, starts, lambda section: heading(groups[section]), members, groups)
 
 
 def _sorted(

@@ -23,6 +23,7 @@ from photoclust.gui.widgets.buttons import Chip, action_button
 from photoclust.gui.widgets.labels import Glyph
 from photoclust.gui.widgets.notices import Notice, NoticeStack
 from photoclust.gui.workspace import Workspace
+from photoclust.library.results import GroupKind
 from photoclust.store.records import Photo
 
 SMALLEST, LARGEST, SIZE_STEP = 96, 400, 32
@@ -32,6 +33,7 @@ class GridPage(Page):
     """Subclasses say how `feed` is arranged, counted, and explained when it is empty."""
 
     orders: Sequence[Order] = ()
+    kind: GroupKind | None = None  # of its sections, if they are groups that can be named
     tile_size = 160
     has_photos = True
     while_scanning: Notice

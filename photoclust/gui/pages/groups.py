@@ -43,7 +43,7 @@ class GroupsPage(GridPage):
     def group_heading(self, group: Group) -> Heading:
         days = sorted(wording.moment(member.photo)[:10] for member in group.members)
         span = " – ".join(map(wording.day, dict.fromkeys([days[0], days[-1]])))
-        return Heading(wording.count(len(group.members), "photo"), span)
+        return heading_of(group, span)
 
     def describe(self, contents: Contents) -> str:
         if not self.count:
@@ -56,7 +56,7 @@ class GroupsPage(GridPage):
 
 
 class DuplicatesPage(GroupsPage):
-    title, icon = "Duplicates", "copy"
+    title, icon, kind = "Duplicates", "copy", "duplicates"
     orders = Order.GAIN, *GroupsPage.orders
     while_scanning = Notice(
         icon, "Looking for duplicates…", "Copies appear once every photo is read, and edits later."
@@ -71,11 +71,11 @@ class DuplicatesPage(GroupsPage):
         super().__init__(workspace, workspace.catalog.duplicates, captions=True)
 
     def group_heading(self, group: Group) -> Heading:
-        return Heading(wording.count(len(group.members), "photo"), _gain(group.gain))
+        return heading_of(group, _gain(group.gain))
 
 
 class ScenesPage(GroupsPage):
-    title, icon, noun = "Scenes", "stack", "scene"
+    title, icon, noun, kind = "Scenes", "stack", "scene", "scenes"
     while_scanning = Notice(icon, "Looking for scenes…", "They appear near the end of the scan.")
     when_empty = Notice(
         icon,
@@ -86,6 +86,13 @@ class ScenesPage(GroupsPage):
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace, workspace.catalog.scenes, captions=False)
+
+
+def heading_of(group: Group, note: str) -> Heading:
+    size = wording.count(len(group.members), "photo")
+    if not group.name:
+        return Heading(size, note)
+    return Heading(wording.printable(group.name), wording.DOT.join(filter(None, [size, note])))
 
 
 def _gain(size: int) -> str:

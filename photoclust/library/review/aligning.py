@@ -13,7 +13,8 @@ from photoclust.store.records import Photo
 def align(store: Store, a: Photo, b: Photo) -> Alignment | None:
     """Matched lower picture first, as in a scan, so that it finds what the scan found."""
     low, high = sorted((a, b), key=lambda photo: photo.picture)
-    match = verify(*(subjects.subject(store, photo.picture) for photo in (low, high))).match
+    ours, theirs = (subjects.subject(store, photo.picture) for photo in (low, high))
+    match = verify(ours, theirs, subjects.geometry(store)).match
     if match is None:
         return None
     here, there = (max(photo.width, photo.height) for photo in (low, high))

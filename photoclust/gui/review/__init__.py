@@ -1,0 +1,1 @@
+"""Judging suggested pairs, and arranging groups by hand."""
