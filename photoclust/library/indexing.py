@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
@@ -10,13 +10,16 @@ from photoclust.features.description import FEATURES, Description
 from photoclust.library import subjects
 from photoclust.library.tasks import Stage
 from photoclust.library.threads import Threads
-from photoclust.retrieval.index import Index
-from photoclust.retrieval.segments import MAX_PICTURES, Segment, build_segment
-from photoclust.retrieval.signatures import Terms, terms_of
-from photoclust.store import descriptions, index_files
+from photoclust.retrieval.index import SCORINGS, Index
+from photoclust.retrieval.scoring import terms_of
+from photoclust.retrieval.segments import MAX_PICTURES, Segment, Terms, build_segment
+from photoclust.store import descriptions, index_files, settings
 from photoclust.store.database import Store
-from photoclust.store.index_files import VocabularyRow
-from photoclust.vocabulary.tree import Tree, learn_tree
+from photoclust.store.index_files import SynonymsRow, VocabularyRow
+from photoclust.store.settings import Settings
+from photoclust.vocabulary.learning import VOCABULARIES
+from photoclust.vocabulary.synonyms import Synonyms
+from photoclust.vocabulary.words import Vocabulary
 
 Item = TypeVar("Item")
 
@@ -26,6 +29,15 @@ SAMPLE_PICTURES = 400  # at least, so that the words suit more than a few subjec
 SAVE_EVERY = 32
 SEGMENT_PICTURES = 1024
 MERGE_RATIO = 3  # a segment joins the newer ones once it is no more than this many times their size
+
+
+class IndexParts(NamedTuple):
+    """What the index consists of at one moment."""
+
+    settings: Settings
+    vocabulary: str = ""
+    segments: tuple[str, ...] = ()  # empty while nothing is indexed
+    synonyms: SynonymsRow | None = None
 
 
 def word_count(pictures: int) -> int:
@@ -51,17 +63,34 @@ def update_index(store: Store, pictures: Sequence[int], threads: Threads) -> Non
     index_files.sweep(store)
 
 
-def index_parts(store: Store) -> list[str]:
-    """Names of the active vocabulary and then its segments. Empty while nothing is indexed."""
-    for row in index_files.vocabularies(store):
-        if row.active and (segments := index_files.segment_names(store, row.name)):
-            return [row.name, *segments]
-    return []
+def index_parts(store: Store) -> IndexParts:
+    # One transaction, or a scan could change the scoring between the settings and the segments.
+    with store.db.atomic():
+        applied = settings.applied(store)
+        for name in (row.name for row in index_files.vocabularies(store) if row.active):
+            segments = tuple(index_files.segment_names(store, name))
+            return IndexParts(applied, name, segments, index_files.synonyms_of(store, name))
+    return IndexParts(applied)
 
 
-def open_index(store: Store, parts: Sequence[str], pictures: Sequence[int]) -> Index:
-    segments = [index_files.load(store, Segment, name) for name in parts[1:]]
-    return Index(index_files.load(store, Tree, parts[0]), segments, np.array(pictures, np.int64))
+def open_index(
+    store: Store, parts: IndexParts, pictures: Sequence[int], synonyms: Synonyms | None = None
+) -> Index:
+    return Index(
+        load_vocabulary(store, parts.settings, parts.vocabulary),
+        SCORINGS[parts.settings.scoring],
+        [index_files.load(store, Segment, name) for name in parts.segments],
+        np.array(pictures, np.int64),
+        synonyms,
+    )
+
+
+def load_synonyms(store: Store, parts: IndexParts) -> Synonyms | None:
+    return index_files.load(store, Synonyms, parts.synonyms.name) if parts.synonyms else None
+
+
+def load_vocabulary(store: Store, applied: Settings, name: str) -> Vocabulary:
+    return index_files.load(store, VOCABULARIES[applied.vocabulary].stored_as, name)
 
 
 def batches(items: Sequence[Item], size: int) -> Iterator[Sequence[Item]]:
@@ -71,10 +100,12 @@ def batches(items: Sequence[Item], size: int) -> Iterator[Sequence[Item]]:
 class _Builder:
     def __init__(self, store: Store, threads: Threads, described: set[int]) -> None:
         self._store, self._threads, self._described = store, threads, described
+        self._settings = settings.applied(store)
 
     def learn(self, pictures: Sequence[int]) -> VocabularyRow:
         """Ids are hashes, so the lowest are a fair sample, and the same one on every scan."""
-        words = word_count(len(pictures))
+        method = VOCABULARIES[self._settings.vocabulary]
+        words = min(word_count(len(pictures)), method.max_words)
         wanted = words * SAMPLES_A_WORD
         chosen = pictures[: max(SAMPLE_PICTURES, wanted // FEATURES)]
         self._describe(chosen)
@@ -88,17 +119,18 @@ class _Builder:
             found = found[np.random.default_rng(picture).permutation(len(found))[:each]]
             sample[filled : filled + len(found)] = found
             filled += len(found)
-        vocabulary = learn_tree(sample[: max(filled, 1)], words, self._threads.map)
+        vocabulary = method.learn(sample[: max(filled, 1)], words, self._threads.map)
         return index_files.add_vocabulary(self._store, vocabulary, len(pictures))
 
     def fill(self, name: str, pictures: Sequence[int]) -> None:
-        vocabulary = index_files.load(self._store, Tree, name)
+        vocabulary = load_vocabulary(self._store, self._settings, name)
+        scoring = SCORINGS[self._settings.scoring]
         indexed = {p for held in self._segments(name).values() for p in held.tolist()}
         waiting = [picture for picture in pictures if picture not in indexed]
 
         def entry(picture: int) -> tuple[Terms, np.ndarray]:
             found = subjects.description(self._store, picture)
-            return terms_of(found.features, vocabulary), found.palette
+            return terms_of(found.features, vocabulary, scoring), found.palette
 
         # A picture can be described and still be indexed, if it left and has come back.
         self._describe([picture for picture in pictures if picture in indexed])

@@ -9,7 +9,7 @@ import numpy as np
 
 from photoclust.features.local import Describer
 from photoclust.library import queries, subjects
-from photoclust.library.indexing import index_parts, open_index
+from photoclust.library.indexing import IndexParts, index_parts, load_synonyms, open_index
 from photoclust.library.queries import Framing, Image
 from photoclust.library.results import Box, Hit, Point, Quad, SearchResult
 from photoclust.library.tasks import Task
@@ -100,14 +100,15 @@ class Searcher:
                     break
             return self._snapshot
 
-    def _key(self) -> tuple[list[str], int, int | None]:
+    def _key(self) -> tuple[IndexParts, int, int | None]:
         store = self._store
         return index_parts(store), catalog.revision(store), duplicates.found_at(store)
 
-    def _open(self, key: tuple[list[str], int, int | None]) -> _Snapshot:
+    def _open(self, key: tuple[IndexParts, int, int | None]) -> _Snapshot:
         originals, files = duplicates.originals(self._store), catalog.file_counts(self._store)
         live = [picture for picture in files if picture not in originals]
-        index = open_index(self._store, key[0], live) if key[0] else None
+        parts, synonyms = key[0], load_synonyms(self._store, key[0])
+        index = open_index(self._store, parts, live, synonyms) if parts.segments else None
         searchable = set(index.pictures[index.live].tolist()) if index else set()
         indexed = sum(count for p, count in files.items() if originals.get(p, p) in searchable)
         copies: dict[int, list[int]] = {}

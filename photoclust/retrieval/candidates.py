@@ -1,4 +1,4 @@
-"""Which pictures are worth verifying against a picture."""
+"""From the index's scores to the pictures that are worth verifying."""
 
 from dataclasses import dataclass
 
@@ -31,8 +31,11 @@ class Shortlist:
     mirrored: list[int]
 
 
-def shortlist(index: Index, picture: int, description: Description) -> Shortlist:
-    scores = index.scores(description.features, picture)
+def shortlist(
+    index: Index, picture: int, description: Description, expansion: np.ndarray | float = 0
+) -> Shortlist:
+    """`expansion` is added to the scores."""
+    scores = index.scores(description.features, picture) + expansion
     rows = index.best(scores, CONTENDERS, picture)
     tinted = scores[rows] * colour_weights(index, rows, description.palette)
     standouts = standout(scores[rows])

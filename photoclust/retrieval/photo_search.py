@@ -8,6 +8,7 @@ from photoclust.matching.relations import CERTAIN
 from photoclust.matching.verification import Subject, verify, verify_mirrored, with_standout
 from photoclust.retrieval.candidates import CONTENDERS, colour_weights, mirror_images, standout
 from photoclust.retrieval.searching import (
+    EXPANSION_WEIGHT,
     EXPANSIONS,
     SHORTLIST,
     Collection,
@@ -16,8 +17,6 @@ from photoclust.retrieval.searching import (
     down_the_list,
     unverified,
 )
-
-EXPANSION_WEIGHT = 0.5
 
 
 def search_photo(collection: Collection, query: Subject, top: int) -> list[Found]:

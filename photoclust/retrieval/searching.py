@@ -13,6 +13,7 @@ from photoclust.retrieval.index import Index
 SHORTLIST = 24  # always verified
 BATCH = 8  # verified at a time beyond those, for as long as hits keep coming
 EXPANSIONS = 3  # hits whose features join the query
+EXPANSION_WEIGHT = 0.5
 _HALFWAY_STANDOUT = 5
 _CHANCE_SUPPORT = 4
 

@@ -6,11 +6,22 @@ from dataclasses import dataclass
 import numpy as np
 
 from photoclust.features.compiled import compiled
-from photoclust.retrieval.signatures import Terms
 
 Postings = tuple[np.ndarray, np.ndarray, np.ndarray]  # owners, signatures, frames
 
 MAX_PICTURES = 65_535  # owners are 16-bit
+# A word's postings in one segment vote up to this many, or this many times the usual number.
+# Longer lists come from one thing shot thousands of times.
+LONG_LIST, LONG_LIST_RATIO = 4096, 4
+
+
+@dataclass(frozen=True, eq=False)
+class Terms:
+    """A picture's features as the index files them."""
+
+    words: np.ndarray  # (n, words a feature) int32
+    signatures: np.ndarray  # (n, words a feature, width)
+    frames: np.ndarray  # (n,) uint32
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,7 +31,7 @@ class Segment:
     palettes: np.ndarray  # (n, colours) uint8
     starts: np.ndarray  # (words + 1,) int64: where each word's postings begin
     owners: np.ndarray  # (postings,) uint16 rows of `pictures`, rising within a word
-    signatures: np.ndarray  # (postings, 2) uint64
+    signatures: np.ndarray  # (postings, width): what the scoring keeps of a place within a cell
     frames: np.ndarray  # (postings,) uint32, as `coarse_frames` gives them
 
 
@@ -28,16 +39,17 @@ def build_segment(
     pictures: Sequence[int], terms: Sequence[Terms], palettes: Sequence[np.ndarray], words: int
 ) -> Segment:
     sizes = np.array([len(each.words) for each in terms], np.int32)
-    posted = np.concatenate([each.words[:, 0] for each in terms])
+    posted = np.concatenate([each.words.ravel() for each in terms])
+    _, repeats, width = terms[0].signatures.shape
     order = np.argsort(posted, kind="stable")
     return Segment(
         np.array(pictures, np.int64),
         sizes,
         np.array(palettes),
         _starts(np.bincount(posted, minlength=words)),
-        np.repeat(np.arange(len(pictures), dtype=np.uint16), sizes)[order],
-        np.concatenate([each.signatures[:, 0] for each in terms])[order],
-        np.concatenate([each.frames for each in terms])[order],
+        np.repeat(np.arange(len(pictures), dtype=np.uint16), sizes * repeats)[order],
+        np.concatenate([each.signatures for each in terms]).reshape(-1, width)[order],
+        np.concatenate([each.frames for each in terms])[order // repeats],
     )
 
 
@@ -58,7 +70,7 @@ def merge_segments(
     ends, total = starts[:-1].copy(), int(starts[-1])
     postings = (
         allocate("owners", np.uint16, (total,)),
-        allocate("signatures", np.uint64, (total, 2)),
+        allocate("signatures", parts[0].signatures.dtype, (total, parts[0].signatures.shape[1])),
         allocate("frames", np.uint32, (total,)),
     )
     for part, new_rows in zip(parts, rows, strict=True):
@@ -69,6 +81,21 @@ def merge_segments(
         for name in ("pictures", "sizes", "palettes")
     )
     return Segment(pictures, sizes, palettes, starts, *postings)
+
+
+def longest_list(segment: Segment) -> int:
+    return max(LONG_LIST, LONG_LIST_RATIO * len(segment.owners) // len(segment.starts))
+
+
+@compiled
+def room_for(
+    words: np.ndarray, worths: np.ndarray, starts: np.ndarray, longest: int
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Blank ballots, as many as the words that are worth anything have postings."""
+    room = 0
+    for word in words.ravel()[worths.ravel() != 0]:
+        room += min(starts[word + 1] - starts[word], longest)
+    return np.empty(room, np.int32), np.empty(room, np.int32), np.empty(room, np.float32)
 
 
 def _starts(counts: np.ndarray) -> np.ndarray:
@@ -94,6 +121,6 @@ def _copy_postings(
             row, end = new_rows[owners[posting]], ends[word]
             if row >= 0:
                 new_owners[end], new_frames[end] = row, frames[posting]
-                new_signatures[end, 0] = signatures[posting, 0]
-                new_signatures[end, 1] = signatures[posting, 1]
+                for column in range(signatures.shape[1]):
+                    new_signatures[end, column] = signatures[posting, column]
                 ends[word] += 1

@@ -1,4 +1,4 @@
-"""The vocabulary and the inverted file's segments: folders of arrays, named by database rows.
+"""The vocabulary, its synonyms and the index's segments: folders of arrays, named by rows.
 
 A folder is complete and on disk before its row is written, so a kill leaves only unnamed
 folders, which `sweep` removes. Arrays are mapped, not read.
@@ -12,21 +12,27 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 from types import SimpleNamespace
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
 from photoclust.retrieval.segments import Segment, merge_segments
 from photoclust.store.database import DamagedCache, Store
-from photoclust.vocabulary.tree import Tree
+from photoclust.vocabulary.synonyms import Synonyms
+from photoclust.vocabulary.words import Vocabulary
 
-Arrays = TypeVar("Arrays", Segment, Tree)
+Arrays = TypeVar("Arrays")  # a dataclass of arrays
 
 
 class VocabularyRow(NamedTuple):
     name: str
     pictures: int  # the size of the library that it was learnt for
     active: bool  # searches use it; the other one, if any, is still being filled
+
+
+class SynonymsRow(NamedTuple):
+    name: str
+    pictures: int  # the size of the library that they were learnt from
 
 
 def vocabularies(store: Store) -> list[VocabularyRow]:
@@ -41,15 +47,21 @@ def segment_names(store: Store, vocabulary: str) -> list[str]:
     return [name for (name,) in store.db.execute(query, [vocabulary])]
 
 
+def synonyms_of(store: Store, vocabulary: str) -> SynonymsRow | None:
+    query = "SELECT name, pictures FROM synonyms WHERE vocabulary = ?"
+    rows = store.db.execute(query, [vocabulary]).fetchall()
+    return SynonymsRow(*rows[0]) if rows else None
+
+
 def load(store: Store, kind: type[Arrays], name: str) -> Arrays:
     try:
-        paths = [_folder(store) / name / f"{field.name}.npy" for field in dataclasses.fields(kind)]
+        paths = _paths(_folder(store) / name, kind).values()
         return kind(*(np.asarray(np.load(path, mmap_mode="r")) for path in paths))
     except (FileNotFoundError, ValueError, EOFError) as error:
         raise DamagedCache(f"The search index in {_folder(store)} is damaged") from error
 
 
-def add_vocabulary(store: Store, vocabulary: Tree, pictures: int) -> VocabularyRow:
+def add_vocabulary(store: Store, vocabulary: Vocabulary, pictures: int) -> VocabularyRow:
     """It replaces any other that was still being filled."""
     row = VocabularyRow(_write(_new_folder(store), vocabulary), pictures, False)
     with store.writing() as db:
@@ -63,8 +75,15 @@ def activate(store: Store, vocabulary: str) -> None:
     with store.writing() as db:
         db.execute("DELETE FROM vocabularies WHERE name != ?", [vocabulary])
         db.execute("DELETE FROM segments WHERE vocabulary != ?", [vocabulary])
+        db.execute("DELETE FROM synonyms WHERE vocabulary != ?", [vocabulary])
         db.execute("UPDATE vocabularies SET active = 1")
         db.execute("DELETE FROM matched")
+
+
+def add_synonyms(store: Store, vocabulary: str, synonyms: Synonyms, pictures: int) -> None:
+    name = _write(_new_folder(store), synonyms)
+    with store.writing() as db:
+        db.execute("REPLACE INTO synonyms VALUES (?, ?, ?)", [vocabulary, name, pictures])
 
 
 def add_segment(store: Store, vocabulary: str, segment: Segment) -> None:
@@ -81,8 +100,8 @@ def merge(store: Store, vocabulary: str, names: Sequence[str], live: np.ndarray)
 
 def sweep(store: Store) -> None:
     """Only for the holder of the write lock. Windows keeps mapped files until a later sweep."""
-    rows = store.db.execute("SELECT name FROM vocabularies UNION SELECT name FROM segments")
-    named = {name for (name,) in rows}
+    tables = "vocabularies", "segments", "synonyms"
+    named = {name for table in tables for (name,) in store.db.execute(f"SELECT name FROM {table}")}
     for folder in _folder(store).glob("*"):
         if folder.name not in named:
             shutil.rmtree(folder, ignore_errors=True)
@@ -104,12 +123,15 @@ def _new_folder(store: Store) -> Path:
     return folder
 
 
-def _write(folder: Path, arrays: Segment | Tree) -> str:
+def _paths(folder: Path, arrays: Any) -> dict[str, Path]:
+    return {field.name: folder / f"{field.name}.npy" for field in dataclasses.fields(arrays)}
+
+
+def _write(folder: Path, arrays: object) -> str:
     """Write the arrays that are not mapped from the folder already, and return its name."""
-    for field in dataclasses.fields(arrays):
-        path = folder / f"{field.name}.npy"
+    for field, path in _paths(folder, arrays).items():
         if not path.exists():
-            _save(path, getattr(arrays, field.name))
+            _save(path, getattr(arrays, field))
         with path.open("r+b") as file:
             os.fsync(file.fileno())
     return folder.name

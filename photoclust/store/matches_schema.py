@@ -28,6 +28,7 @@ def create_matches(db: Database) -> None:
     db.table("descriptions").create_index(["picture"])
     db.table("vocabularies").create({"name": str, "pictures": int, "active": int}, pk="name")
     db.table("segments").create({"id": int, "name": str, "vocabulary": str}, pk="id")
+    db.table("synonyms").create({"vocabulary": str, "name": str, "pictures": int}, pk="vocabulary")
     db.table("matched").create({"picture": int}, pk="picture")
     db.execute(
         """CREATE TABLE links (

@@ -3,6 +3,7 @@
 from dataclasses import asdict, dataclass
 
 from photoclust.errors import PhotoclustError
+from photoclust.store import catalog
 from photoclust.store.database import Store
 
 CHOICES = {
@@ -13,6 +14,15 @@ CHOICES = {
     "candidates": ("index", "minhash", "all"),
     "geometry": ("general", "same-framing"),
     "subjects": ("scenes", "individuals"),
+}
+# The most pictures that a value is accepted for. All pairs take hours at this many; the flat
+# vocabularies have a fixed size, so beyond these every query would walk very long lists.
+LIMITS = {
+    ("candidates", "all"): 2_000,
+    ("vocabulary", "kmeans"): 10_000,
+    ("vocabulary", "agm"): 50_000,
+    ("vocabulary", "akm"): 200_000,
+    ("vocabulary", "rakm"): 200_000,
 }
 # What each plain choice sets. It leaves the other settings alone.
 PRESETS = {
@@ -48,6 +58,7 @@ def choose(store: Store, changes: dict[str, str]) -> Settings:
             raise PhotoclustError(f"There is no setting {key!r}; there are {', '.join(CHOICES)}")
         if value not in CHOICES[key]:
             raise PhotoclustError(f"{key} can be {', '.join(CHOICES[key])}, but not {value!r}")
+    _check_limits(store, changes)
     with store.writing() as db:
         db.conn.executemany("REPLACE INTO settings VALUES (?, ?)", changes.items())
     return chosen(store)
@@ -55,25 +66,38 @@ def choose(store: Store, changes: dict[str, str]) -> Settings:
 
 def apply_chosen(store: Store) -> None:
     """Drop what a changed setting outdates. Previews, copies and verdicts never are."""
+    _check_limits(store, asdict(chosen(store)))
     if chosen(store) == applied(store):
         return
     with store.writing() as db:
         new, old = asdict(chosen(store)), asdict(applied(store))
         for key in new:
             if new[key] != old[key]:
-                for table in _OUTDATES[key]:
+                same_postings = {new[key], old[key]} == _SHARE_POSTINGS
+                for table in _LINKS if same_postings else _OUTDATES[key]:
                     db.execute(f"DELETE FROM {table}")
         db.conn.executemany("REPLACE INTO applied_settings VALUES (?, ?)", new.items())
 
 
+def _check_limits(store: Store, values: dict[str, str]) -> None:
+    for key, value in values.items():
+        limit = LIMITS.get((key, value))
+        if limit and (count := len(catalog.pictures(store))) > limit:
+            raise PhotoclustError(
+                f"{key} {value} is for up to {limit:,} pictures, and this library has {count:,}; "
+                f"set {key} to {getattr(Settings(), key)}"
+            )
+
+
+_SHARE_POSTINGS = {"tfidf", "hierarchical"}
 _LINKS = ("links", "matched", "milestones")
-_INDEX = ("vocabularies", "segments", *_LINKS)
+_INDEX = ("vocabularies", "segments", "synonyms", *_LINKS)
 _OUTDATES = {
     "descriptor": ("descriptions", *_INDEX),
     "subjects": ("descriptions", *_INDEX),
     "vocabulary": _INDEX,
-    "scoring": _LINKS,
-    "synonyms": _LINKS,
+    "scoring": ("segments", *_LINKS),
+    "synonyms": ("synonyms", "milestones"),
     "candidates": _LINKS,
     "geometry": _LINKS,
 }

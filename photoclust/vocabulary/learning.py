@@ -15,7 +15,7 @@ from photoclust.vocabulary.words import Run, Vocabulary
 @dataclass(frozen=True, slots=True)
 class Method:
     learn: Callable[[np.ndarray, int, Run], Vocabulary]  # from a sample and a number of words
-    stored_as: type[Tree | flat.Flat]
+    stored_as: type[Vocabulary]
     max_words: int
 
 

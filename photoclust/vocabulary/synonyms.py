@@ -8,7 +8,7 @@ from scipy.sparse.csgraph import connected_components
 
 from photoclust.vocabulary.forest import Forest
 from photoclust.vocabulary.mixtures import MIN_VARIANCE, log_density
-from photoclust.vocabulary.words import Run, Vocabulary, in_blocks, squared_distances
+from photoclust.vocabulary.words import Run, in_blocks
 
 SYNONYMS = 4  # of a word, at most
 # Cosines shrink exponentially with the dimensions, so this is their root: the cosine a dimension.
@@ -58,11 +58,10 @@ def from_overlap(centres: np.ndarray, variances: np.ndarray, run: Run = map) -> 
 
 
 def cell_variances(
-    vocabulary: Vocabulary, descriptors: np.ndarray, words: np.ndarray
+    words: np.ndarray, distances: np.ndarray, count: int, dimensions: int
 ) -> np.ndarray:
-    """Of the spherical Gaussian that fits each word's cell, given descriptors and their words."""
-    count, dimensions = vocabulary.centres.shape
-    distances = squared_distances(vocabulary, descriptors, words[:, None])[:, 0] / dimensions
+    """Of the spherical Gaussian that fits each cell, from its points' squared distances."""
+    distances = distances / dimensions
     typical = distances.sum() / max(len(distances), 1)
     totals = np.bincount(words, distances, count) + PRIOR_POINTS * typical
     return np.maximum(totals / (np.bincount(words, minlength=count) + PRIOR_POINTS), MIN_VARIANCE)

@@ -34,14 +34,20 @@ def circulant(count: int, rng: np.random.Generator) -> list[tuple[int, int]]:
     return [(i, (i + offset) % count) for offset in (1, *further.tolist()) for i in range(count)]
 
 
-def subtrees(hits: Mapping[int, Sequence[int]], root: int) -> Iterator[list[int]]:
-    """Each of height 2, in the tree where a picture's children are its hits not met before."""
+def tree_of(hits: Mapping[int, Sequence[int]], root: int) -> dict[int, list[int]]:
+    """Breadth first, each picture's children: those of its hits that were not met before."""
     children: dict[int, list[int]] = {}
     met, queue = {root}, [root]
     for picture in queue:
         children[picture] = [hit for hit in hits.get(picture, ()) if hit not in met]
         met.update(children[picture])
         queue += children[picture]
+    return children
+
+
+def subtrees(hits: Mapping[int, Sequence[int]], root: int) -> Iterator[list[int]]:
+    """The pictures of each subtree of height 2."""
+    children = tree_of(hits, root)
     for picture, own in children.items():
         grandchildren = [below for child in own for below in children[child]]
         if grandchildren or picture == root:
@@ -107,4 +113,7 @@ def _onto(features: Features, reference: Features) -> Features | None:
 
 def _tracks(a: np.ndarray, b: np.ndarray, descriptors: np.ndarray) -> Tracks:
     tracked = np.union1d(a, b)
-    return Tracks(joined(a, b, len(descriptors))[tracked], descriptors[tracked])
+    return Tracks(
+        np.unique(joined(a, b, len(descriptors))[tracked], return_inverse=True)[1],
+        descriptors[tracked],
+    )

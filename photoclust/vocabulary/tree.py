@@ -64,7 +64,8 @@ def _descend(points: np.ndarray, cells: np.ndarray, centres: np.ndarray, count: 
         _keep_nearest(points, i, cells, 0, len(cells), near_cells, distances)
         distances[:] = 2**31 - 1
         for cell in near_cells:
-            _keep_nearest(points, i, centres, cell * width, (cell + 1) * width, words[i], distances)
+            first = int(cell) * width
+            _keep_nearest(points, i, centres, first, first + width, words[i], distances)
     return words
 
 

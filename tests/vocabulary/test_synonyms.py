@@ -30,7 +30,7 @@ def in_a_chain(pictures):
 def confusable():
     """Word 2i shows patch i, and so does word 2i + 1. The rest are clutter."""
     centres = np.repeat(noise(PATCHES, 128), 2, axis=0)
-    centres[1::2, :8] = 15 - centres[1::2, :8]
+    centres[1::2, :16] ^= 4
     centres = np.concatenate([centres, noise(500, 128, 2)])
     return Flat(centres * np.uint8(FINE), np.zeros(len(centres), np.int32))
 
@@ -91,7 +91,7 @@ def test_overlap_recovers_planted_word_confusions(confusable):
     count = len(confusable.centres)
     words = np.repeat(np.arange(count), 10)
     jitter = np.random.default_rng(0).normal(0, 4, (len(words), 128))
-    variances = cell_variances(confusable, confusable.centres[words] / FINE + jitter, words)
+    variances = cell_variances(words, np.square(jitter).sum(axis=1), count, 128)
     assert variances == pytest.approx(16, rel=0.2)
     synonyms = from_overlap(confusable.centres / FINE, variances)
     for word in range(count):

@@ -1,0 +1,95 @@
+"""The values of the `candidates` setting: which pictures a picture is verified against."""
+
+from collections.abc import Callable, Collection
+from typing import Protocol
+
+import numpy as np
+
+from photoclust.features.description import Description
+from photoclust.retrieval.candidates import Candidate, shortlist
+from photoclust.retrieval.index import Index
+from photoclust.retrieval.minhash import Sketches
+from photoclust.retrieval.searching import EXPANSION_WEIGHT
+
+PATIENCE = 4  # failures in a row that end the way down a list of candidates
+MAX_FURTHER = 16  # keeps a burst of thousands linear; clustering joins the rest
+SEEDS = 4  # collisions that are verified, the most similar first
+
+
+class Verifier(Protocol):
+    """Compares one picture with others, and keeps what it finds."""
+
+    @property
+    def picture(self) -> int: ...
+
+    def description(self, picture: int) -> Description: ...
+
+    def confirms(self, candidate: Candidate) -> bool: ...
+
+    def try_mirrored(self, other: int) -> None: ...
+
+
+class Pairing(Protocol):
+    def propose(self, verifier: Verifier) -> None:
+        """Any thread may call it. The proposals do not depend on the order of the calls."""
+
+
+class ByIndex:
+    def __init__(self, index: Index, waiting: Collection[int]) -> None:
+        self._index = index
+
+    def propose(self, verifier: Verifier) -> None:
+        _retrieve(self._index, verifier, [])
+
+
+class ByMinHash:
+    """Verified collisions are seeds, and only a picture with a seed queries the index."""
+
+    def __init__(self, index: Index, waiting: Collection[int]) -> None:
+        self._index, self._sketches = index, Sketches(index.segments)
+        self._rows = {picture: row for row, picture in enumerate(index.pictures.tolist())}
+
+    def propose(self, verifier: Verifier) -> None:
+        index, row = self._index, self._rows[verifier.picture]
+        rows = np.unique(self._sketches.collisions(row))
+        rows = rows[index.live[rows]]
+        order = np.lexsort((index.pictures[rows], -self._sketches.similarities(row, rows)))
+        likeliest = index.pictures[rows[order[:SEEDS]]].tolist()
+        if seeds := [other for other in likeliest if verifier.confirms(Candidate(other, 0))]:
+            _retrieve(index, verifier, seeds)
+
+
+class AllPairs:
+    """The index still goes first: it knows which pairs stand out, and finds mirror images."""
+
+    def __init__(self, index: Index, waiting: Collection[int]) -> None:
+        self._index, self._waiting = index, set(waiting)
+
+    def propose(self, verifier: Verifier) -> None:
+        _retrieve(self._index, verifier, [])
+        for other in self._index.pictures[self._index.live].tolist():
+            # Two pictures that are both waiting meet at the later one's turn.
+            if other < verifier.picture or other not in self._waiting:
+                verifier.confirms(Candidate(other, 0))
+
+
+# Made from the index and the pictures that are waiting for their turn.
+PAIRINGS: dict[str, Callable[[Index, Collection[int]], Pairing]] = {
+    "index": ByIndex,
+    "minhash": ByMinHash,
+    "all": AllPairs,
+}
+
+
+def _retrieve(index: Index, verifier: Verifier, seeds: list[int]) -> None:
+    """Go down the index's ranking for the picture, with the query expanded by `seeds`."""
+    picture, description = verifier.picture, verifier.description(verifier.picture)
+    votes = sum(index.scores(verifier.description(seed).features, seed) for seed in seeds)
+    candidates = shortlist(index, picture, description, EXPANSION_WEIGHT * votes)
+    outcomes = [verifier.confirms(candidate) for candidate in candidates.first]
+    for candidate in candidates.further[:MAX_FURTHER]:
+        if not any(outcomes[-PATIENCE:]):
+            break
+        outcomes.append(verifier.confirms(candidate))
+    for other in candidates.mirrored:
+        verifier.try_mirrored(other)
