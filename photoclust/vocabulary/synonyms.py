@@ -11,8 +11,9 @@ from photoclust.vocabulary.mixtures import MIN_VARIANCE, log_density
 from photoclust.vocabulary.words import Run, in_blocks
 
 SYNONYMS = 4  # of a word, at most
-# Cosines shrink exponentially with the dimensions, so this is their root: the cosine a dimension.
-MIN_COSINE = 0.9
+# Cosines fall exponentially with the dimensions, so every descriptor is scaled to this many.
+COSINE_DIMENSIONS = 16
+MIN_COSINE = 0.1
 PRIOR_POINTS = 3  # a cell's variance starts from the typical one, as if seen this often
 MAX_JOINED = 64  # a larger set is a chain of overlaps whose ends have nothing in common
 
@@ -43,7 +44,7 @@ def from_overlap(centres: np.ndarray, variances: np.ndarray, run: Run = map) -> 
         distances = np.square(centres[a] - centres[b]).sum(axis=1)
         shared = log_density(distances, variances[a] + variances[b], dimensions)
         own = sum(log_density(np.zeros(1), 2 * variances[word], dimensions) for word in (a, b))
-        return np.exp((shared - own / 2) / dimensions)
+        return np.exp((shared - own / 2) * min(COSINE_DIMENSIONS / dimensions, 1))
 
     forest, words = Forest(centres), np.arange(count)
     near, _ = in_blocks(lambda block: forest.nearest(block, min(SYNONYMS + 1, count)), centres, run)

@@ -19,6 +19,7 @@ OFFSETS = 3  # K of the circulant graph: a picture is matched with 2K others
 MIN_SUPPORT = 12  # chance matches stay well below it, and would teach false synonyms
 MAX_SHAPE_DISTANCE = 0.4  # Frobenius, between two frames, against their size
 MAX_DESCRIPTOR_DISTANCE = 0.6  # squared, against that between unrelated features
+MAX_A_PICTURE = 2  # features of a track; a longer one has crept across a texture
 
 
 class Tracks(NamedTuple):
@@ -71,7 +72,7 @@ def pair_tracks(pictures: Sequence[Features], hits: Mapping[int, Sequence[int]])
     matches = filter(None, (_match(numbered[a], numbered[b]) for a, b in sorted(pairs)))
     ends = [np.column_stack([match.a[:, 4], match.b[:, 4]]) for match in matches]
     a, b = np.concatenate([np.empty((0, 2)), *ends]).astype(np.intp).T
-    return _tracks(a, b, np.concatenate([each.descriptors for each in pictures]))
+    return _tracks(a, b, np.concatenate([each.descriptors for each in pictures]), len(pictures))
 
 
 def view_tracks(pictures: Sequence[Features]) -> Tracks:
@@ -91,7 +92,7 @@ def view_tracks(pictures: Sequence[Features]) -> Tracks:
         unrelated = 2 * descriptors.var(axis=0).sum()
         distances = squared_lengths(descriptors[a].astype(np.float32) - descriptors[b])
         a, b = (end[distances <= MAX_DESCRIPTOR_DISTANCE * unrelated] for end in (a, b))
-    return _tracks(a, b, descriptors)
+    return _tracks(a, b, descriptors, len(placed))
 
 
 def _match(a: Features, b: Features) -> Match | None:
@@ -111,9 +112,8 @@ def _onto(features: Features, reference: Features) -> Features | None:
     return replace(ahead, frames=project_frames(match.homography, ahead.frames))
 
 
-def _tracks(a: np.ndarray, b: np.ndarray, descriptors: np.ndarray) -> Tracks:
-    tracked = np.union1d(a, b)
-    return Tracks(
-        np.unique(joined(a, b, len(descriptors))[tracked], return_inverse=True)[1],
-        descriptors[tracked],
-    )
+def _tracks(a: np.ndarray, b: np.ndarray, descriptors: np.ndarray, pictures: int) -> Tracks:
+    labels = joined(a, b, len(descriptors))
+    lengths = np.bincount(labels)[labels]
+    tracked = (lengths > 1) & (lengths <= MAX_A_PICTURE * pictures)
+    return Tracks(np.unique(labels[tracked], return_inverse=True)[1], descriptors[tracked])

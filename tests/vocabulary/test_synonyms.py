@@ -99,8 +99,8 @@ def test_overlap_recovers_planted_word_confusions(confusable):
 
 
 def test_overlap_joins_a_chain_and_weighs_its_ends_less():
-    synonyms = from_overlap(np.array([[0.0], [0.5], [1], [9]]), np.ones(4))
-    assert synonyms_of(synonyms, 0) == pytest.approx({1: np.exp(-1 / 16), 2: np.exp(-1 / 4)})
+    synonyms = from_overlap(np.array([[0.0], [2], [4], [19]]), np.ones(4))
+    assert synonyms_of(synonyms, 0) == pytest.approx({1: np.exp(-1), 2: np.exp(-4)})
 
 
 @given(st.integers(1, 80), st.integers(0, 100))
