@@ -27,7 +27,9 @@ FORMATS: "dict[str, Format]" = {".csv": "csv", ".html": "html", ".htm": "html"}
     help="Default: by TARGET's extension, or else copies in folders.",
 )
 @click.option(
-    "--kind", type=click.Choice(["duplicates", "scenes"]), help="Which groups. Default: duplicates."
+    "--kind",
+    type=click.Choice(["duplicates", "scenes", "places"]),
+    help="Which groups. Default: duplicates.",
 )
 @click.option("--search", "image", metavar="IMAGE", help="Export this picture's matches instead.")
 @click.option(

@@ -18,7 +18,7 @@ def sharpness(pixels: np.ndarray, side: int) -> float:
     be compared. Slopes are summed with their signs, so noise cancels where a sum of squares would
     take it for detail. Being a ratio, the value does not depend on exposure or contrast.
     """
-    grey = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY).astype(np.float32)
+    grey: np.ndarray = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY).astype(np.float32)
     size = [max(1, round(length * side / max(grey.shape))) for length in grey.shape[::-1]]
     # Linear, since a cubic filter sharpens, which would favour a reduced copy over its original.
     grey = cv2.resize(

@@ -13,6 +13,7 @@ from photoclust.cli.main import photoclust
 from photoclust.errors import PhotoclustError
 from photoclust.features.sharpness import sharpness
 from photoclust.library.organise.bursts import Frame, frames_of, removals, sharpest
+from photoclust.matching.drift import drift
 from photoclust.store.records import Photo
 from tests import samples
 
@@ -58,6 +59,16 @@ def test_the_sharp_frame_wins_whatever_the_noise_size_and_exposure(name):
 @pytest.mark.parametrize("shape", [(1, 1, 3), (1, 900, 3), (60, 80, 3)])
 def test_a_blank_frame_has_no_sharpness(shape):
     assert sharpness(np.full(shape, 90, np.uint8), 80) == 0
+
+
+def test_drift_is_found_between_frames_and_not_between_strangers():
+    def grey(name, left=0, top=0):
+        return np.asarray(samples.photo(name).convert("L"))[top : top + 250, left : left + 400]
+
+    assert drift(grey("coffee", 40, 0), grey("coffee", 0, 10)) == pytest.approx(
+        (0.1, -0.04), abs=0.003
+    )
+    assert drift(grey("coffee"), grey("cat")) == (0, 0)
 
 
 def photo(number, name=None, **fields):

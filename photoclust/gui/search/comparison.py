@@ -1,24 +1,20 @@
 """A hit beside the photo that was searched for, with their matching details joined."""
 
-import numpy as np
-from PySide6.QtCore import QEvent, QLineF, QObject, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
+from PySide6.QtCore import QEvent, QLineF, QObject, Qt, Signal
+from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QBoxLayout, QWidget
 
-from photoclust.gui.look import theme
 from photoclust.gui.search.hit_tiles import outline_of
 from photoclust.gui.viewer.image_view import ImageView
+from photoclust.gui.viewer.match_lines import draw_matches, match_lines
 from photoclust.gui.viewer.page import Viewer
 from photoclust.gui.viewer.pictures import Subject
 from photoclust.gui.widgets.boxes import STRETCH, column, frame, row
 from photoclust.gui.widgets.buttons import tool_button
-from photoclust.gui.widgets.drawing import SMOOTH, draw_outline
+from photoclust.gui.widgets.drawing import draw_outline
 from photoclust.gui.widgets.labels import Label
 from photoclust.gui.wording import printable
 from photoclust.library.results import Hit
-
-MOST_LINES = 40  # more only hide the photos
-LINE = QColor(90, 225, 255, 190)
 
 
 class Comparison(QWidget):
@@ -63,18 +59,7 @@ class Comparison(QWidget):
 
     def lines(self) -> list[QLineF]:
         """Between matching details that are in view on both sides."""
-        views, lines = (self._query, self.view), []
-        maps = [view.to_view() for view in views]
-        for match in self.hit.matches if self.hit else ():
-            ends = [
-                to_view.map(QPointF(*point)) for to_view, point in zip(maps, match, strict=True)
-            ]
-            if all(
-                QRectF(view.rect()).contains(end) for view, end in zip(views, ends, strict=True)
-            ):
-                lines.append(QLineF(ends[0] + self._query.pos(), ends[1] + self.view.pos()))
-        spread = np.linspace(0, len(lines) - 1, min(len(lines), MOST_LINES), dtype=int)
-        return [lines[index] for index in spread]
+        return match_lines((self._query, self.view), self.hit.matches if self.hit else ())
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Resize:
@@ -82,16 +67,8 @@ class Comparison(QWidget):
         return False
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        lines = self.lines()
         with QPainter(self) as painter:
-            painter.setRenderHints(SMOOTH)
-            painter.setPen(QPen(LINE, 1))
-            painter.drawLines(lines)
-            painter.setPen(QPen(theme.SHADE, 1))
-            painter.setBrush(LINE)
-            for line in lines:
-                painter.drawEllipse(line.p1(), 2.5, 2.5)
-                painter.drawEllipse(line.p2(), 2.5, 2.5)
+            draw_matches(painter, self.lines())
 
     def _box(self) -> QBoxLayout:
         layout = self._stage.layout()

@@ -48,6 +48,7 @@ class Results(QFrame):
         self._busy.setAccessibleName("Searching")
         self._delay = QTimer(self, singleShot=True, interval=BUSY_DELAY_MS)
         self._delay.timeout.connect(self._busy.show)
+        self.tools = row(spacing=2)  # beside the filters, for other features' buttons
         self._build()
         self._show_regions(bool(self._settings.value("search/regions", False, bool)))
         for chip in self.folder_chip, self.date_chip:
@@ -93,7 +94,7 @@ class Results(QFrame):
         close = tool_button("x", "Close the results", self.close_requested.emit)
         titles = row(column(self.title, self.coverage, spacing=2), close)
         titles.setAlignment(close, Qt.AlignmentFlag.AlignTop)
-        filters = row(self.folder_chip, self.date_chip, STRETCH)
+        filters = row(self.folder_chip, self.date_chip, STRETCH, self.tools)
         parts = titles, frame(segments, "segments"), filters
         header = frame(column(*parts, spacing=10, margins=(16, 12, 12, 12)), "bar")
         policy = self._busy.sizePolicy()

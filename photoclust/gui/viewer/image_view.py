@@ -121,6 +121,12 @@ class ImageView(QWidget):
         arm = QPointF() if around is None else around - QRectF(self.rect()).center()
         self.look_at(self.centre + arm / self.scale - arm / scale, scale)
 
+    def toggle_zoom(self, around: QPointF | None = None) -> None:
+        if self.fitted:
+            self.zoom_by(max(1 / self.zoom, 2), around)
+        else:
+            self.fit()
+
     def pan_by(self, pixels: QPointF) -> None:
         self.look_at(self.centre - pixels / self.scale, self.scale)
 
@@ -174,10 +180,7 @@ class ImageView(QWidget):
         self.unsetCursor()
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        if self.fitted:
-            self.zoom_by(max(1 / self.zoom, 2), event.position())
-        else:
-            self.fit()
+        self.toggle_zoom(event.position())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in ARROWS and event.modifiers() & Qt.KeyboardModifier.ShiftModifier:

@@ -9,8 +9,9 @@ from PySide6.QtWidgets import QSplitter
 from photoclust.gui import wording
 from photoclust.gui.grid.contents import Contents
 from photoclust.gui.pages.base import Page
-from photoclust.gui.viewer.image_view import ZOOM_STEP, ImageView
+from photoclust.gui.viewer.image_view import ImageView
 from photoclust.gui.viewer.pictures import Subject
+from photoclust.gui.viewer.zoom_bar import ZoomBar, zoom_handlers
 from photoclust.gui.widgets.boxes import STRETCH, column, frame, row
 from photoclust.gui.widgets.buttons import action_button, dress, tool_button
 from photoclust.gui.widgets.labels import Label
@@ -40,18 +41,13 @@ class Viewer(Page):
         self._build_bar()
         self.setFocusProxy(self.view)
         self.watch(self.view)
-        self.view.moved.connect(lambda: self._percent.setText(f"{self.view.zoom:.0%}"))
+        self.view.moved.connect(lambda: self._zoom_bar.show_zoom(self.view))
         workspace.commands.other_keys["In the viewer"] = {
             "Previous or next photo": "← →",
             "Move around": "Shift+Arrows",
             "Close": "Esc",
         }
-        self.handlers = {
-            "zoom in": lambda: self._in_focus().zoom_by(ZOOM_STEP),
-            "zoom out": lambda: self._in_focus().zoom_by(1 / ZOOM_STEP),
-            "fit": lambda: self._in_focus().fit(),
-            "actual size": lambda: self._in_focus().actual_size(),
-        }
+        self.handlers = zoom_handlers(self._in_focus)
 
     def browse(self, contents: Contents, index: int) -> None:
         self.contents = contents
@@ -106,19 +102,10 @@ class Viewer(Page):
         self._close.setMaximumWidth(180)
         self._previous = tool_button("caret-left", "Previous photo", lambda: self._step(-1))
         self._next = tool_button("caret-right", "Next photo", lambda: self._step(1))
-        self._position, self._percent = Label(muted=True), Label(muted=True)
-        self._percent.setFixedWidth(self.fontMetrics().horizontalAdvance("1600% "))
-        self._percent.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._position, self._zoom_bar = Label(muted=True), ZoomBar(self.workspace.commands)
         self._stepper = frame(row(self._previous, self._position, self._next, spacing=4))
-        zooming = row(
-            action_button("minus", named["zoom out"]),
-            self._percent,
-            action_button("plus", named["zoom in"]),
-            action_button("corners-out", named["fit"]),
-            spacing=0,
-        )
         left = self._close, column(self.heading, self.subheading)
-        right = self._stepper, zooming, self.tools, action_button("info", named["info"])
+        right = self._stepper, self._zoom_bar, self.tools, action_button("info", named["info"])
         bar = frame(row(*left, STRETCH, *right, spacing=16, margins=(10, 7, 12, 7)), "bar")
         layout = column(bar, self.panes)
         layout.setStretchFactor(self.panes, 1)

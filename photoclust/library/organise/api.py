@@ -37,6 +37,17 @@ class Organise:
         """Higher is sharper. `on_score` hears of each on the working thread, as it is known."""
         return bursts.measure(frames, task or Task(), on_score)
 
+    def drift(self, first: Frame, second: Frame) -> tuple[float, float]:
+        """How far the subject moves from one frame to another, in parts of the width and height."""
+        from photoclust.files.decoding import decode_preview
+        from photoclust.matching.drift import drift
+
+        def read() -> list[bytes | None]:
+            return [catalog.preview(self._store, frame.photo.picture) for frame in (first, second)]
+
+        greys = [decode_preview(jpeg, grey=True) for jpeg in self._store.recovering(read) if jpeg]
+        return drift(*greys) if len(greys) == 2 else (0, 0)
+
     def export(
         self, album: Album, kind: Format, target: str | os.PathLike[str], task: Task | None = None
     ) -> Exported:

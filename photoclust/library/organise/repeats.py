@@ -56,6 +56,7 @@ def repeated_folders(store: Store, task: Task) -> list[RepeatedFolder]:
         usable = [] if in_package(own[0]) else [p for p in own if not p.offline and p.id in digests]
         if len(usable) < len(own):
             fixed.add(tree.numbers[path])
+        usable.sort(key=lambda photo: photo.path)
         photos += usable
         files += [File(tree.numbers[path], digests[p.id], p.id not in lesser) for p in usable]
     task.check()

@@ -1,0 +1,1 @@
+"""Repeated folders, culling a burst, and exporting."""

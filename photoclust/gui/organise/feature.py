@@ -1,0 +1,97 @@
+"""The commands and buttons for repeated folders, culling and exporting."""
+
+from functools import partial
+
+from PySide6.QtGui import QAction
+
+from photoclust.gui.cleanup.feature import confirm_removals
+from photoclust.gui.commands import PhotoCommand
+from photoclust.gui.organise.cull_page import SHORTCUTS, CullPage
+from photoclust.gui.organise.export_choices import hit_sources, page_sources, selected_photos
+from photoclust.gui.organise.export_dialog import ExportDialog
+from photoclust.gui.organise.repeats_page import RepeatsPage
+from photoclust.gui.pages.base import Page
+from photoclust.gui.pages.groups import GroupsPage, ScenesPage
+from photoclust.gui.search.results import Results
+from photoclust.gui.widgets.buttons import action_button, push_button
+from photoclust.gui.window import MainWindow
+from photoclust.library.organise.bursts import Frame, scene_of
+from photoclust.store.records import Photo
+
+PAGES: list[type[Page]] = [RepeatsPage]
+
+
+def add_to(window: MainWindow) -> None:
+    window.find_page(RepeatsPage).removal_requested.connect(
+        partial(confirm_removals, window.workspace)
+    )
+    _add_culling(window)
+    _add_exporting(window)
+
+
+def _add_culling(window: MainWindow) -> None:
+    workspace, scenes = window.workspace, window.find_page(ScenesPage)
+
+    def cull(photos: list[Photo]) -> None:
+        groups = workspace.catalog.scenes.value.items
+
+        def find_frames() -> list[Frame]:
+            chosen = scene_of(photos[0], groups) if len(photos) == 1 else photos
+            return workspace.library.organise.burst([photo.path for photo in chosen])
+
+        workspace.jobs.start(find_frames, show)
+
+    def show(frames: list[Frame]) -> None:
+        if len(frames) < 2:
+            workspace.notice_requested.emit("Select a photo of a scene, or several photos, to cull")
+            return
+        page = window.findChild(CullPage)
+        if page is None:  # made on first use, since its views take a moment
+            page = CullPage(workspace)
+            page.closed.connect(window.uncover)
+            page.finished.connect(partial(confirm_removals, window.workspace))
+        window.cover(page)
+        page.cull(frames)
+
+    def cull_a_scene() -> None:
+        grid = scenes.grid
+        in_view = grid.places.tiles_between(grid.top, grid.top + grid.viewport().height())
+        first = [grid.contents.photos[index] for index, _ in in_view][:1]
+        cull(grid.picks.photos() or first)
+
+    workspace.commands.other_keys["Culling"] = SHORTCUTS
+    workspace.commands.add_for_photos(
+        PhotoCommand(
+            "C&ull…",
+            cull,
+            ["C"],
+            single=False,
+            applies=lambda photo: not isinstance(window.page, CullPage),
+        )
+    )
+    button = push_button("Cull…", cull_a_scene)
+    button.setToolTip("Choose the frames of the selected scene to keep (C)")
+    scenes.tools.addWidget(button)
+
+
+def _add_exporting(window: MainWindow) -> None:
+    workspace, results = window.workspace, window.viewer.findChild(Results)
+    assert results
+
+    def export() -> None:
+        sources = hit_sources(results.grid) if results.isVisible() else page_sources(window.page)
+        photos = workspace.selection.photos()
+        # One photo is selected by merely moving about; several were selected for a purpose.
+        selected = selected_photos(photos)
+        if sources := selected + sources if len(photos) > 1 else sources + selected:
+            ExportDialog(workspace, sources).show()
+        else:
+            workspace.notice_requested.emit("Show some photos, groups or search results to export")
+
+    action = workspace.commands.add("File", "&Export…", export, "Ctrl+Shift+E")
+    menu = workspace.commands.menus["File"]
+    menu.insertAction(next(filter(QAction.isSeparator, menu.actions())), action)
+    results.tools.addWidget(action_button("export", action))
+    for page in window.sidebar.pages:
+        if isinstance(page, GroupsPage):
+            page.tools.addWidget(action_button("export", action))

@@ -1,0 +1,30 @@
+import shutil
+
+from PySide6.QtCore import Qt
+
+from tests import samples
+from tests.gui.driving import LEFT, go, press, wait
+
+
+def test_a_repeated_folder_is_explained_viewed_and_offered_for_clean_up(
+    qtbot, library, folder, launch
+):
+    for name in "cat", "coffee":
+        samples.save(samples.photo(name), folder / "trip" / f"{name}.jpg")
+    window = launch(library, folder)
+    page = go(qtbot, window, "Repeated Folders")
+    assert page.body.notice.title == "No repeated folders"
+
+    shutil.copytree(folder / "trip", folder / "<b>old", copy_function=shutil.copy)
+    window.workspace.scanner.rescan()
+    wait(qtbot, lambda: page.model.folders and page.settled)
+    assert page.model.index(0).data() == (
+        "photos/<b>old. Holds the same photos as photos/trip. Identical files"
+    )
+    qtbot.keyClick(page.list, Qt.Key.Key_Return)
+    assert window.viewer.view.subject.source == str(folder / "<b>old" / "cat.jpg")
+    press(qtbot, Qt.Key.Key_Escape)
+
+    qtbot.mouseClick(page.buttons[-1], LEFT)
+    wait(qtbot, lambda: window.page.title == "Clean Up")
+    assert len(list(folder.rglob("*.jpg"))) == 4
