@@ -22,6 +22,7 @@ _HEADINGS = [
     re.compile(_SIDE.format("(?:b|2|second|right)")),
     re.compile(r"(?:is)?(?:same|match)|verdict|label|truth|answer|01"),
 ]
+_FILE_NAME = re.compile(r"\w\.[A-Za-z]\w{2,3}\b")
 _URI = "file:"
 
 
@@ -104,7 +105,7 @@ def _pairs(rows: Iterable[tuple[int, list[str]]]) -> Iterator[PairRow]:
                 continue
             # Above the first answer, a row that names two files was meant as one too.
             for earlier, above in passed_over:
-                if sum(bool(re.search(r"\.[A-Za-z]\w{1,3}$", cell)) for cell in above) > 1:
+                if _names_two_files(above):
                     yield from _pair(earlier, above, columns)
         yield from _pair(line, cells, columns)
     if columns is None:
@@ -113,13 +114,18 @@ def _pairs(rows: Iterable[tuple[int, list[str]]]) -> Iterator[PairRow]:
 
 def _pair(line: int, cells: list[str], columns: list[int]) -> Iterator[PairRow]:
     a, b, word = (cells[column] if column < len(cells) else "" for column in columns)
-    if not word and (len(cells) > max(columns) or not (a and b)):
-        return  # a pair that nobody has judged yet, or a remark
+    unjudged = a and b and len(cells) > max(columns)
+    if not word and (unjudged or not _names_two_files(cells)):
+        return  # the latter is a remark
     if not (a and b and word):
         raise PhotoclustError(f"line {line}: expected two photos and then 1 or 0")
     if (same := _answer(word)) is None:
         raise PhotoclustError(f"line {line}: “{word}” is neither 1 (same) nor 0 (different)")
     yield PairRow(line, _path(a), _path(b), same)
+
+
+def _names_two_files(cells: list[str]) -> bool:
+    return len(_FILE_NAME.findall(" ".join(cells))) > 1
 
 
 def _named_columns(cells: list[str]) -> list[int] | None:

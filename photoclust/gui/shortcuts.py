@@ -1,15 +1,16 @@
 """The list of keyboard shortcuts, read off the menus."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QMargins, Qt
 from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import QDialog
+from PySide6.QtWidgets import QDialog, QFrame, QScrollArea
 
-from photoclust.gui.widgets.boxes import STRETCH, column, row
+from photoclust.gui.widgets.boxes import STRETCH, column, frame, row
 from photoclust.gui.widgets.buttons import push_button
 from photoclust.gui.widgets.labels import Label
 from photoclust.gui.workspace import Workspace
 
-COLUMNS = 3
+COLUMNS = 4
+SURROUND = QMargins(28, 24, 44, 60)  # of the list: margins, a scroll bar and the button
 
 
 def show_shortcuts(workspace: Workspace) -> None:
@@ -33,5 +34,9 @@ def show_shortcuts(workspace: Workspace) -> None:
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.setWindowTitle("Keyboard Shortcuts")
     close = row(STRETCH, push_button("Close", dialog.accept))
-    dialog.setLayout(column(row(*columns, spacing=44), close, margins=(28, 24, 28, 20)))
+    sheet, area = frame(row(*columns, spacing=36)), QScrollArea(widgetResizable=True)
+    area.setFrameShape(QFrame.Shape.NoFrame)
+    area.setWidget(sheet)
+    dialog.setLayout(column(area, close, margins=(28, 24, 28, 20)))
+    dialog.resize(sheet.sizeHint().grownBy(SURROUND).boundedTo(workspace.window.size() * 0.95))
     dialog.open()

@@ -96,8 +96,9 @@ class MainWindow(QMainWindow):
 
     def _add_to_sidebar(self, page: Page) -> None:
         self.sidebar.add_page(page)
-        key = f"Ctrl+{len(self.sidebar.pages)}"
-        self.workspace.commands.add("Go", page.title, lambda: self.go_to(page), key)
+        number = len(self.sidebar.pages)
+        keys = [f"Ctrl+{number}"] if number < 10 else []
+        self.workspace.commands.add("Go", page.title, lambda: self.go_to(page), *keys)
 
     def _restore(self) -> None:
         geometry, panes = map(self.workspace.settings.value, ["geometry", "panes"])

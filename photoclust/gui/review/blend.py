@@ -115,16 +115,16 @@ class Blend(QObject):
         return self._seen().left() + self.wipe * self._seen().width()
 
     def _paint(self, painter: QPainter) -> None:
-        seen = self._seen()
+        seen, whole = self._seen(), QRectF(self._below.rect())
         if self.mode == Mode.DIFFERENCE and self.difference:
             painter.drawImage(self._below.to_view().mapRect(self._below.bounds), self.difference)
         elif self.mode == Mode.FLICKER:
             if self.flipped:
-                self._paint_above(painter, seen)
+                self._paint_above(painter, whole)
             self._paint_name(painter, self._above if self.flipped else self._below)
         elif self.mode == Mode.WIPE:
             x = self._divider()
-            self._paint_above(painter, seen.adjusted(x - seen.left(), 0, 0, 0))
+            self._paint_above(painter, whole.adjusted(x, 0, 0, 0))
             _paint_handle(painter, QLineF(x, seen.top(), x, seen.bottom()))
             for view in self._below, self._above:
                 self._paint_name(painter, view)
@@ -166,4 +166,4 @@ def _paint_handle(painter: QPainter, line: QLineF) -> None:
     painter.setBrush(theme.SCRIM)
     painter.drawEllipse(line.center(), GRIP, GRIP)
     place = QRectF(line.center() - QPointF(9, 9), line.center() + QPointF(9, 9))
-    icon("arrows-horizontal", theme.WHITE).paint(painter, place.toRect())
+    icon("arrows-left-right", theme.WHITE).paint(painter, place.toRect())

@@ -20,7 +20,7 @@ class PairFacts(QWidget):
     def __init__(self, short_path: Callable[[str], str]) -> None:
         super().__init__()
         self._short_path, self._font = short_path, theme.font(0.9)
-        self._line = QFontMetrics(self._font).height() + 8
+        self._line = QFontMetrics(self._font).height() + 9
         self._photos: tuple[Photo, ...] = ()
         self.setFixedHeight(3 * self._line + 14)
         self.setAccessibleName("File facts")

@@ -42,7 +42,7 @@ class GroupCommands:
 
         def several(photo: Photo) -> bool:
             page = self._window.page
-            return isinstance(page, GridPage) and page.grid.picks.selected.sum() > 1
+            return isinstance(page, GridPage) and int(page.grid.picks.selected.sum()) > 1
 
         def grouped(photo: Photo) -> bool:
             return bool(getattr(self._window.page, "kind", None))

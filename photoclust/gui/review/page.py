@@ -18,7 +18,7 @@ from photoclust.gui.review.stage import Stage
 from photoclust.gui.scanning import ScanState
 from photoclust.gui.viewer.image_view import ImageView
 from photoclust.gui.viewer.zoom_bar import zoom_handlers
-from photoclust.gui.widgets.boxes import column, frame, row
+from photoclust.gui.widgets.boxes import STRETCH, column, frame, row
 from photoclust.gui.widgets.buttons import action_button, push_button
 from photoclust.gui.widgets.dialogs import confirm
 from photoclust.gui.widgets.labels import Label
@@ -102,22 +102,26 @@ class ReviewPage(Page):
             self._stages.addWidget(stage)
         self.buttons = {
             "Skip": push_button("Skip  (S)", self.skip),
-            "Different": push_button("Different  (N)", partial(self.decide, False), primary=True),
-            "Same": push_button("Same  (Y)", partial(self.decide, True), primary=True),
+            "Different": push_button("Different  (N)", partial(self.decide, False)),
+            "Same": push_button("Same  (Y)", partial(self.decide, True)),
         }
         for name, button in self.buttons.items():
+            button.setProperty("kind", name.lower())
             button.setAccessibleName(name)
             button.setToolTip(f"{name} ({SHORTCUTS[name]})")
-        self.reason.setFixedHeight(2 * self.reason.fontMetrics().lineSpacing() + 2)
-        self.reason.setAlignment(Qt.AlignmentFlag.AlignTop)
-        question = column(Label("Do these show the same subject?", strong=True), self.reason)
-        answers = row(question, 12, *self.buttons.values(), margins=(24, 10, 24, 8))
+        title = Label("Do these show the same subject?", strong=True)
+        question = frame(column(STRETCH, title, 2, self.reason, STRETCH))
+        # Fixed, so that a longer reason does not move the photos.
+        question.setFixedHeight(3 * self.reason.fontMetrics().lineSpacing() + 6)
+        answers = row(question, 12, *self.buttons.values(), margins=(24, 7, 24, 7))
         answers.setStretch(0, 1)
         content = QWidget()
         content.setLayout(layout := column(self._stages, self.facts, frame(answers, "foot")))
         layout.setStretch(0, 1)
         self.body = NoticeStack(content)
-        self.setLayout(column(self.header(self._modes, undo), self.body))
+        page = column(self.header(column(STRETCH, self._modes, STRETCH), undo), self.body)
+        page.setStretchFactor(self.body, 1)
+        self.setLayout(page)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
 
     def _mode_button(self, mode: Mode) -> QPushButton:

@@ -1,0 +1,57 @@
+from itertools import combinations
+
+import numpy as np
+import pytest
+
+from photoclust.grouping import markov
+from photoclust.grouping.markov import components, markov_clusters
+
+
+def partition(labels):
+    return sorted(np.flatnonzero(labels == label).tolist() for label in np.unique(labels))
+
+
+def ring_of_cliques(count, size):
+    """Strong cliques, each with one weak edge to the next."""
+    cliques = np.arange(count * size).reshape(count, size)
+    inside = [pair for clique in cliques for pair in combinations(clique, 2)]
+    bridges = list(zip(cliques[:, 0], np.roll(cliques[:, 1], 1), strict=True))
+    weights = np.repeat([4.0, 2.0], [len(inside), len(bridges)])
+    return cliques, np.array(inside + bridges), weights
+
+
+@pytest.mark.parametrize(("count", "size"), [(3, 4), (10, 6), (60, 5)])
+def test_finds_planted_clusters(count, size):
+    cliques, edges, weights = ring_of_cliques(count, size)
+    assert partition(markov_clusters(cliques.size, edges, weights)) == cliques.tolist()
+
+
+def test_a_component_of_thousands_stays_sparse(monkeypatch):
+    cliques, edges, weights = ring_of_cliques(800, 5)
+    held, prune = [], markov._pruned
+    monkeypatch.setattr(markov, "_pruned", lambda flow: held.append(flow.nnz) or prune(flow))
+    assert partition(markov_clusters(cliques.size, edges, weights)) == cliques.tolist()
+    assert max(held) < 100 * cliques.size
+
+
+def test_a_clique_is_one_cluster_whatever_its_weights():
+    edges = np.array(list(combinations(range(4), 2)))
+    assert partition(markov_clusters(4, edges, np.array([9, 1, 1, 1, 1, 9.0]))) == [[0, 1, 2, 3]]
+
+
+@pytest.mark.parametrize("length", [3, 4])
+def test_a_short_panorama_stays_whole(length):
+    edges = np.column_stack([np.arange(length - 1), np.arange(1, length)])
+    assert len(partition(markov_clusters(length, edges, np.full(length - 1, 4.0)))) == 1
+
+
+def test_a_long_chain_falls_into_runs_of_neighbours():
+    edges = np.column_stack([np.arange(299), np.arange(1, 300)])
+    weights = np.random.default_rng(0).uniform(3, 5, 299)
+    runs = partition(markov_clusters(300, edges, weights))
+    assert all(run == list(range(run[0], run[-1] + 1)) and len(run) > 1 for run in runs)
+    assert len(runs) > 1
+
+
+def test_components():
+    assert partition(components(5, np.array([[0, 3], [3, 4]]))) == [[0, 3, 4], [1], [2]]
