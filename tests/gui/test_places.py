@@ -2,6 +2,7 @@ import threading
 
 import pytest
 from PySide6.QtCore import QPoint, Qt
+from PySide6.QtWidgets import QInputDialog
 
 from photoclust.gui.places.pages import PlacesPage
 from tests import journeys, samples
@@ -92,6 +93,17 @@ def test_an_open_place_follows_the_library(qtbot, touring, folder, trips):
     touring.workspace.scanner.remove_folder(str(trips))
     wait(qtbot, lambda: names(page.grid) == ["coins.jpg"])
     assert touring.page is page
+
+
+def test_a_place_can_be_given_a_name(qtbot, touring):
+    page = go(qtbot, touring, "Places")
+    click_tile(qtbot, page.grid, "coffee.jpg")
+    press(qtbot, Qt.Key.Key_F2)
+    dialog = touring.findChild(QInputDialog)
+    assert dialog.textValue() == "Lund, Sweden"
+    dialog.setTextValue("Home")
+    dialog.accept()
+    wait(qtbot, lambda: towns(page) == ["Home", "Fiji", "Italy"])
 
 
 def test_a_library_without_tags_says_why_it_has_no_places(qtbot, browsing):

@@ -46,7 +46,7 @@ def arrange_places(places: list[DatedPlace], wanted: Filter, order: Order) -> Co
         note = filter(None, [wording.count(len(dated.place.members), "photo"), days(dated)])
         return Heading(wording.printable(dated.place.name), wording.DOT.join(note))
 
-    return _contents(sections, heading)
+    return _contents(sections, heading, [dated.place for dated in shown])
 
 
 def arrange_views(place: Place, wanted: Filter, order: Order) -> Contents:
@@ -90,7 +90,11 @@ def _views(place: Place, wanted: Filter) -> Iterator[tuple[Member, ...]]:
             yield view
 
 
-def _contents(sections: Sequence[Sequence[Member]], heading: Callable[[int], Heading]) -> Contents:
+def _contents(
+    sections: Sequence[Sequence[Member]],
+    heading: Callable[[int], Heading],
+    places: Sequence[Place] = (),
+) -> Contents:
     members = [member for section in sections for member in section]
     starts = starts_of([len(section) for section in sections])
-    return Contents([member.photo for member in members], starts, heading, members)
+    return Contents([member.photo for member in members], starts, heading, members, places)

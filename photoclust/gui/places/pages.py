@@ -26,7 +26,7 @@ SAME_PLACE_DEGREES = 0.005  # how far new photos may shift an open place: about 
 
 
 class PlacesPage(GridPage):
-    title, icon = "Places", "map-pin"
+    title, icon, kind = "Places", "map-pin", "places"
     orders = Order.LARGEST, Order.NEWEST, Order.OLDEST, Order.NAME
     while_scanning = Notice(icon, "Looking for places…", "They appear as photos are read.")
     when_empty = Notice(
