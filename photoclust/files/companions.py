@@ -134,17 +134,18 @@ class _Folder:
             others.append(name)
             if (ending := os.fsencode(suffix)) in PHOTO_SUFFIXES:
                 self.shots.setdefault(stem, []).append((name, ending in _RAW_SUFFIXES))
-        for name in others:
-            for sidecar in self._sidecars_of(name):
+        self._belongings = {name: own for name in others if (own := self._sidecars_of(name))}
+        for name, own in self._belongings.items():
+            for sidecar in own:
                 self._owners.setdefault(sidecar, []).append(os.path.join(path, name))
 
     def companions(self, name: str) -> list[Companion]:
         found = []
-        for sidecar, kind in self._sidecars_of(name).items():
+        for sidecar, kind in self._belongings.get(name, {}).items():
             path = os.path.join(self.path, sidecar)
             with suppress(OSError):
                 status = os.lstat(path)
-                if sidecar != name and stat.S_IFMT(status.st_mode) in (stat.S_IFREG, stat.S_IFLNK):
+                if stat.S_IFMT(status.st_mode) in (stat.S_IFREG, stat.S_IFLNK):
                     owners = tuple(self._owners.get(sidecar, ()))
                     found.append(Companion(path, kind, status.st_size, owners))
         return found

@@ -69,7 +69,7 @@ def add(store: Store, move: Move) -> Move:
             "INSERT INTO moves VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             [move.cleanup, move.file, *paths, move.state, *move.identity],
         )
-    return move._replace(id=cursor.lastrowid)
+    return move._replace(id=cursor.lastrowid or 0)
 
 
 def update(store: Store, move: Move, state: State) -> None:

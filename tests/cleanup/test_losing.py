@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw
 
+from photoclust.errors import PhotoclustError
 from photoclust.files import trash
 from photoclust.library.cleanup.plans import Plan
 from photoclust.library.cleanup.rules import Rules
@@ -282,6 +283,27 @@ def test_a_file_that_cannot_be_moved_stays_and_the_rest_go_on(album, monkeypatch
     assert moved == ["b/free.jpg"]
     assert os.strerror(code) in failed["a/stuck.jpg"]
     assert [run.files for run in album.cleanup.history()] == [1]
+    album.cleanup.undo()
+    assert snapshot(album.folder) == before
+
+
+def test_nothing_moves_unrecorded_when_the_library_fills_up(album, monkeypatch):
+    plan = album.scan({"cat.jpg": CAT, "a.jpg": CAT, "b.jpg": CAT})
+    before, discard = snapshot(album.folder), trash.discard
+
+    def full(*arguments):
+        raise PhotoclustError("Its disk is full")
+
+    with monkeypatch.context() as patch:
+
+        def last_straw(*arguments):
+            patch.setattr(album.library._store, "writing", full)
+            return discard(*arguments)
+
+        patch.setattr(trash, "discard", last_straw)
+        moved, failed = album.apply(plan)
+    assert moved == ["a.jpg"]
+    assert "disk is full" in failed["b.jpg"]
     album.cleanup.undo()
     assert snapshot(album.folder) == before
 

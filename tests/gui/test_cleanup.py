@@ -25,6 +25,7 @@ from tests.gui.driving import (
     settle,
     wait,
 )
+from tests.review.album import Album
 from tests.trashing import own_trash, snapshot, without_trash  # noqa: F401
 
 
@@ -63,6 +64,36 @@ def move_to_trash(qtbot, window):
     qtbot.mouseClick(window.page.move_button, LEFT)
     answer(dialog(qtbot, window), "Move to Trash")
     return finish(qtbot, window)
+
+
+def test_from_a_drop_through_review_and_cleanup_to_undo(qtbot, window, library, photos):
+    before = snapshot(photos)
+    drop(window, photos)
+    wait(qtbot, lambda: window.page is not window.welcome)
+    settle(qtbot, window)
+    groups = sections(go(qtbot, window, "Duplicates").grid)
+    assert len(groups) == 2
+
+    album = Album(library, photos)
+    album.plant({"cat rocket": 0.55})  # matching is sure about these samples, and would not ask
+    window.workspace.catalog.refresh()
+    review = go(qtbot, window, "Review")
+    wait(qtbot, lambda: review.pair)
+    press(qtbot, Qt.Key.Key_Y)
+    wait(qtbot, lambda: album.verdicts() == {"cat rocket": True})
+
+    go(qtbot, window, "Clean Up")
+    assert move_to_trash(qtbot, window).startswith("Moved 2 files")
+    assert before.keys() - snapshot(photos).keys() == {"astronaut 2.jpg", "sent/coffee small.jpg"}
+    assert sections(go(qtbot, window, "Duplicates").grid) == []
+
+    history = go(qtbot, window, "History")
+    assert len(history.files.rows) == 2
+    qtbot.mouseClick(history.undo_button, LEFT)
+    assert finish(qtbot, window) == "Put back 2 files"
+    assert snapshot(photos) == before
+    assert sections(go(qtbot, window, "Duplicates").grid) == groups
+    assert "cat rocket" in album.groups()
 
 
 def test_only_what_is_ticked_goes(qtbot, cleaning, photos):

@@ -113,7 +113,7 @@ class HistoryPage(Page):
         for folder, files, size in quarantines:
             title = f"Quarantine: {wording.count(files, 'file')}, {wording.file_size(size)}"
             where = wording.printable(os.path.dirname(folder))
-            note = f"They had no trash to go to, and wait in a hidden folder in {where}"
+            note = f"What had no trash to go to waits in a hidden folder in {where}"
             text = column(Label(title, strong=True), Label(note, scale=0.9, muted=True), spacing=2)
             button = push_button("Open", partial(_open_folder, folder))
             content = row(Glyph(22, "archive"), text, button, spacing=12, margins=(14, 8, 10, 8))

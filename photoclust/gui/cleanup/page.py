@@ -134,9 +134,7 @@ class CleanupPage(Page):
             "select none": self.none_button.click,
             "filter": lambda: self.name_field.setFocus(Qt.FocusReason.ShortcutFocusReason),
             "open": self._open,
-            "undo": lambda: (
-                self._runner.undo_button.isVisible() and self._runner.undo_button.click()
-            ),
+            "undo": self._runner.undo_last,
         }
 
     def _set_mode(self, leave: Callable[[], object] | None) -> None:
@@ -205,9 +203,9 @@ class CleanupPage(Page):
     def _with_ticked(self, done: Callable[[Plan], object]) -> None:
         plan, files = self.ticks.sheet.plan, self.ticks.files()
 
-        def work(task: object) -> tuple[Plan, int]:
+        def work(task: object) -> tuple[Plan, int, int]:
             ticked = plan.only(files)
-            return ticked, ticked.gain  # worked out here, off the main thread
+            return ticked, ticked.gain, ticked.risky  # worked out here, off the main thread
 
         self._adding.start(work, lambda result: done(result[0]))
 
@@ -230,16 +228,20 @@ class CleanupPage(Page):
         self._show_sum(plan)
         if not plan.removals:
             return
-        files = wording.count(len(plan.removals) + len(plan.companions), "file")
-        text = "Each is checked once more as it moves, and History can put them all back."
-        if risky := sum(not each.lossless for each in plan.removals):
-            text = f"You picked {risky:,} that no remaining file fully replaces. {text}"
+        files = wording.count(len(plan.removals), "photo")
+        if plan.companions:
+            files += f" and {wording.count(len(plan.companions), 'companion file')}"
+        notes = ["Each is checked once more as it moves, and History can put them all back."]
+        if self.name_field.text().strip():
+            notes.insert(0, "This includes ticked photos that the filter hides.")
+        if plan.risky:
+            notes.insert(0, f"You picked {plan.risky:,} that photoclust would have kept.")
 
         def run() -> None:
             self._runner.apply(plan)
             self._back()
 
-        confirm(self, f"Move {files} to the trash?", text, "Move to Trash", run)
+        confirm(self, f"Move {files} to the trash?", " ".join(notes), "Move to Trash", run)
 
     def _explain(self) -> None:
         plan, ready = self.ticks.sheet.plan, self._fresh and not self._runner.busy

@@ -70,20 +70,17 @@ class PlanTable(Table):
     def _describe(self, row: Removal) -> Sequence[str]:
         """For tooltips and screen readers."""
         fate = "Goes" if row.photo.id in self.ticks else "Not ticked"
-        return f"{fate}: {row.photo.path}", f"Stays: {row.keeper.path}", explanation(row)
+        return f"{fate}: {row.photo.path}", f"Stays: {row.keeper.path}", " ".join(explanation(row))
 
 
-def explanation(row: Removal) -> str:
+def explanation(row: Removal) -> list[str]:
     def listed(shared: bool) -> str:
         paths = (c.path for c in row.companions if (len(c.owners) > 1) == shared)
         return ", ".join(map(os.path.basename, paths))
 
     own, shared = listed(False), listed(True)
-    return (
-        row.reason
-        + (own and f" Goes with it: {own}.")
-        + (shared and f" Goes too, if no photo of that name stays: {shared}.")
-    )
+    notes = own and f"With it: {own}", shared and f"If no photo of that name stays: {shared}"
+    return [wording.printable(line) for line in (row.reason, *notes) if line]
 
 
 def _on_tick(event: QMouseEvent) -> bool:
@@ -111,12 +108,12 @@ class _RowPainter(QStyledItemDelegate):
         elif index.column() == STAYS:
             self._paint_file(painter, rect, row.keeper)
         else:
-            risky = row.photo.id in self._table.ticks and not row.lossless
+            risky = row.photo.id in self._table.ticks and row.risky
             painter.setFont(self._tiles.small_font)
             painter.setPen(theme.WARNING if risky else theme.MUTED)
             flags = LEFT.value | Qt.TextFlag.TextWordWrap.value
             room = rect.adjusted(0, -PADDING + 2, 0, PADDING - 2)
-            painter.drawText(room, flags, wording.printable(explanation(row)))
+            painter.drawText(room, flags, "\n".join(explanation(row)))
         painter.restore()
 
     def _paint_tick(self, painter: QPainter, left: QPointF, row: Removal) -> None:

@@ -80,7 +80,7 @@ def add_role_choices(window: MainWindow) -> None:
     def follow() -> None:
         menu.setEnabled(window.page is page)
         roles = (f.role for f in workspace.catalog.folders.value if f.path == page.folder)
-        role = next(roles, "normal")
+        role: Role = next(roles, "normal")
         actions[role].setChecked(True)
         chip.blockSignals(True)
         chip.choose(ROLES[role], role)

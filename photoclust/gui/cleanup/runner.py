@@ -34,9 +34,9 @@ class Runner(Strip):
         self._bar = QProgressBar(textVisible=False)
         self._bar.setFixedWidth(BAR_WIDTH)
         self._bar.setAccessibleName("Clean-up progress")
-        self.cancel_button = push_button("Cancel", lambda: self._task and self._task.cancel())
+        self.cancel_button = push_button("Cancel", self._cancel)
         self.failures_button = push_button("Show Which…", self._list_failures)
-        self.undo_button = push_button("Undo", lambda: self.undo(self.report.run))
+        self.undo_button = push_button("Undo", self.undo_last)
         self._close = tool_button("x", "Dismiss", self.hide)
         buttons = self.cancel_button, self.failures_button, self.undo_button, self._close
         self.build(self._bar, *buttons)
@@ -55,6 +55,15 @@ class Runner(Strip):
 
     def undo(self, run: int | None) -> None:
         self._start(lambda task: self._cleanup.undo(run, task, rescan=False), self._undone)
+
+    def undo_last(self) -> None:
+        """Only while this bar offers it."""
+        if self.undo_button.isVisible():
+            self.undo(self.report.run)
+
+    def _cancel(self) -> None:
+        if self._task:
+            self._task.cancel()
 
     def _start(self, work: Callable[[Task], Report], tell: Callable[[Report], None]) -> None:
         if self.busy:
@@ -104,7 +113,7 @@ class Runner(Strip):
             title = "Nothing was moved"
         elif report.quarantined:
             title = f"Moved {files}"
-            notes.append(f"{report.quarantined:,} to a quarantine folder, which History opens")
+            notes.append(f"{report.quarantined:,} had no trash to go to: see Quarantine in History")
         else:
             title = f"Moved {files} to the trash"
             notes.append(f"Emptying it frees {wording.file_size(report.size)}")

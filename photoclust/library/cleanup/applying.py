@@ -3,8 +3,9 @@
 import os
 import stat
 from collections.abc import Container
+from contextlib import suppress
 
-from photoclust.errors import Cancelled, Unreadable
+from photoclust.errors import Cancelled, PhotoclustError, Unreadable
 from photoclust.files import trash
 from photoclust.files.content import digest_of_file
 from photoclust.files.walking import inode, mount_point, stamp_of
@@ -50,6 +51,7 @@ class _Mover:
 
     def remove(self, removal: Removal, going: Container[str]) -> None:
         photo, keeper = removal.photo, removal.keeper
+        companions = self._rules.companions.of(photo.path)
         try:
             if keeper.path in going:
                 raise _Stays(KEEPER_GOES)
@@ -57,7 +59,7 @@ class _Mover:
         except _Stays as reason:
             self.report.failed.append(Skipped(photo.path, str(reason)))
             return
-        for path, _, _, owners in self._rules.companions.of(photo.path):
+        for path, _, _, owners in companions:
             if path in self._companions and not any(map(os.path.lexists, owners)):
                 try:
                     self._move(None, path, _identity(_status(path, "It"), path, "It"), keeper.path)
@@ -87,14 +89,19 @@ class _Mover:
         store, folder = self._store, os.path.dirname(path)
         mount = os.fsdecode(mount_point(os.fsencode(folder)))
         entry = Move(0, self._batch.id, file, path, keeper, mount, "", "moving", identity)
-        entry = journal.add(store, entry)
+        try:
+            entry = journal.add(store, entry)
+        except PhotoclustError as error:
+            raise _Stays(f"Its move could not be recorded. {error}.") from None
         root = next((r for r in self._roots if path.startswith(os.path.join(r, ""))), folder)
         try:
             entry = entry._replace(place=trash.discard(path, self._batch.name, root))
         except OSError as error:
-            journal.drop(store, entry)
+            with suppress(PhotoclustError):  # an entry that stays open is settled later
+                journal.drop(store, entry)
             raise _Stays(f"It could not be moved: {error.strerror}.") from None
-        note_moved(store, entry)
+        with suppress(PhotoclustError):
+            note_moved(store, entry)
         # One share that is mounted twice shows one file as two, down to the device number.
         if not os.path.lexists(keeper) and bring_back(store, entry) is None:
             journal.drop(store, entry)

@@ -33,14 +33,16 @@ def plan_for(families: Iterable[list[Version]], rules: Rules) -> Plan:
             (removals if proposed else held_back).append(removal)
     while parted := _parted_twins(removals, rules):
         reason = "It is half of a RAW and JPEG pair whose other half stays."
-        held_back += [r._replace(reason=reason) for r in removals if r.photo.id in parted]
+        held_back += [
+            r._replace(reason=reason, risky=True) for r in removals if r.photo.id in parted
+        ]
         removals = [removal for removal in removals if removal.photo.id not in parted]
     return Plan(_by_path(removals), _by_path(held_back))
 
 
 def plan_picked(store: Store, pairs: Iterable[tuple[Photo, Photo]]) -> Plan:
     """Each first photo goes, for the second, unless something bars that."""
-    rules = rules_of(store, other_volumes=True)
+    rules = rules_of(store)
     keepers = dict(pairs)
     twins = {
         twin: keeper
@@ -62,7 +64,7 @@ def plan_picked(store: Store, pairs: Iterable[tuple[Photo, Photo]]) -> Plan:
             objection = Objection("It is not a copy of the file that stays.")
         reason = objection.reason if objection else rules.likeness(file, keeper)
         removal = rules.removal(file, keeper, reason)
-        removals.append(removal._replace(picked=True, lossless=not objection))
+        removals.append(removal._replace(picked=True, risky=bool(objection)))
     settled = going | {keeper.id for keeper in keepers.values()}
     for twin, kept in twins.items():
         if twin.id not in settled:
@@ -98,14 +100,14 @@ def _judged(files: list[Version], rules: Rules) -> Iterator[tuple[Removal, bool]
         volume, own = rules.volume(file.photo), (rules.pixels(file.photo), file.digest)
         if file is not best and file is not chosen:
             keys = [(key, volume) for key in (rules.pixels(best.photo), *own)]
-            keepers = [best, *(staying[key] for key in keys if key in staying)]
-            objections = [rules.objection(file, keeper) for keeper in keepers]
-            if None in objections:
-                keeper = keepers[objections.index(None)]
+            objection = rules.objection(file, best)
+            others = (staying[key] for key in keys if key in staying and staying[key] is not best)
+            fitting = (other for other in others if not rules.objection(file, other))
+            if keeper := next(fitting, None) if objection else best:
                 yield rules.removal(file, keeper, rules.likeness(file, keeper)), True
                 continue
-            assert objections[0]
-            yield rules.held_back(file, best, objections[0]), False
+            assert objection
+            yield rules.held_back(file, best, objection), False
         for key in own:
             staying.setdefault((key, volume), file)
 

@@ -18,7 +18,7 @@ class Removal(NamedTuple):
     digest: bytes  # of both files as they were shown: neither may differ when the photo moves
     keeper_digest: bytes
     companions: tuple[Companion, ...] = ()  # each goes along once none of its owners stays
-    lossless: bool = True  # the keeper has all that the photo has
+    risky: bool = False  # something speaks against it, which the reason names
     picked: bool = False  # the user's own choice, which needs no proof
     barred: bool = False  # held back, and not even the user can pick it
 
@@ -45,6 +45,10 @@ class Plan:
         """In bytes."""
         photos = sum(removal.photo.size for removal in self.removals)
         return photos + sum(companion.size for companion in self.companions.values())
+
+    @cached_property
+    def risky(self) -> int:
+        return sum(removal.risky for removal in self.removals)
 
     def only(self, files: Collection[int]) -> "Plan":
         """Just these files, by id. Any that were held back count as picked by the user."""

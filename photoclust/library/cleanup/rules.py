@@ -73,7 +73,7 @@ class Rules:
 
     def held_back(self, file: Version, keeper: Version, objection: Objection) -> Removal:
         removal = self.removal(file, keeper, objection.reason)
-        return removal._replace(lossless=False, barred=objection.barred)
+        return removal._replace(risky=True, barred=objection.barred)
 
     def likeness(self, file: Version, keeper: Version) -> str:
         """A sentence on what a proved file is to `keeper`."""
