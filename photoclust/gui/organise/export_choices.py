@@ -11,7 +11,6 @@ from photoclust.gui.grid.view import PhotoGrid
 from photoclust.gui.organise.cull_page import CullPage
 from photoclust.gui.pages.base import Page
 from photoclust.gui.pages.grid_page import GridPage
-from photoclust.gui.pages.groups import GroupsPage
 from photoclust.library.organise.albums import Album
 from photoclust.store.records import Photo
 
@@ -30,16 +29,17 @@ def page_sources(page: Page) -> list[Source]:
     if not isinstance(page, GridPage) or not page.grid.contents:
         return []
     contents, groups = page.grid.contents, page.grid.contents.groups
-    if not isinstance(page, GroupsPage):
+    if not groups:
         text = f"All {wording.count(len(contents), 'photo')} shown"
         return [Source(text, partial(Album.of_photos, page.title, contents.photos))]
-    text = f"All {wording.count(len(groups), page.noun)} shown"
+    noun = getattr(page, "noun", "group")
+    text = f"All {wording.count(len(groups), noun)} shown"
     sources = [Source(text, partial(Album.of_groups, page.title, groups))]
     selected = np.flatnonzero(page.grid.picks.selected)
     touched = np.unique(contents.starts.searchsorted(selected, "right") - 1).tolist()
     if 0 < len(touched) < len(groups):
         album = partial(Album.of_groups, page.title, [groups[section] for section in touched])
-        sources.append(Source(wording.count(len(touched), f"selected {page.noun}"), album))
+        sources.append(Source(wording.count(len(touched), f"selected {noun}"), album))
     return sources
 
 

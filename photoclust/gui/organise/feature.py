@@ -11,7 +11,8 @@ from photoclust.gui.organise.export_choices import hit_sources, page_sources, se
 from photoclust.gui.organise.export_dialog import ExportDialog
 from photoclust.gui.organise.repeats_page import RepeatsPage
 from photoclust.gui.pages.base import Page
-from photoclust.gui.pages.groups import GroupsPage, ScenesPage
+from photoclust.gui.pages.grid_page import GridPage
+from photoclust.gui.pages.groups import ScenesPage
 from photoclust.gui.search.results import Results
 from photoclust.gui.widgets.buttons import action_button, push_button
 from photoclust.gui.window import MainWindow
@@ -93,5 +94,5 @@ def _add_exporting(window: MainWindow) -> None:
     menu.insertAction(next(filter(QAction.isSeparator, menu.actions())), action)
     results.tools.addWidget(action_button("export", action))
     for page in window.sidebar.pages:
-        if isinstance(page, GroupsPage):
+        if isinstance(page, GridPage):
             page.tools.addWidget(action_button("export", action))

@@ -21,10 +21,9 @@ h1 { margin: 0; font-size: 26px; }
 h2 { margin: 0 0 12px; font-size: 16px; break-after: avoid; }
 p, small { opacity: 0.7; }
 p { margin: 0 0 20px; }
-main { display: flex; flex-wrap: wrap; gap: 12px; }
-section { background: #8881; border-radius: 10px; padding: 14px 16px; }
-div { display: flex; flex-wrap: wrap; gap: 16px; }
-figure { margin: 0; width: 200px; break-inside: avoid; }
+section, figure { display: inline-block; vertical-align: top; }
+section { margin: 0 8px 12px 0; padding: 14px 4px 0 16px; background: #8881; border-radius: 10px; }
+figure { margin: 0 12px 14px 0; width: 200px; break-inside: avoid; }
 img { display: block; width: 200px; height: 160px; margin-bottom: 6px; object-fit: contain; }
 b, small { display: block; }
 """
@@ -44,11 +43,11 @@ def _pieces(store: Store, album: Album, task: Task) -> Iterator[str]:
         f"<body><h1>{title}</h1><p>{total:,} {'photo' if total == 1 else 'photos'}</p><main>\n"
     )
     for name, entries in album.sections:
-        yield f"<section><h2>{html.escape(name)}</h2><div>\n" if name else "<section><div>\n"
+        yield f"<section><h2>{html.escape(name)}</h2>\n" if name else "<section>\n"
         for entry in entries:
             yield _figure(entry, catalog.preview(store, entry.photo.picture))
             task.advance()
-        yield "</div></section>\n"
+        yield "</section>\n"
     yield "</main></body></html>\n"
 
 
