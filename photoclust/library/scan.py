@@ -30,6 +30,7 @@ def scan(
             regroup_duplicates(store, task)
             task.begin(Stage.GROUPING)
             regroup_scenes(store)
+            _learn(store, task)
             catalog_updates.drop_unused(store)
             links.drop_unused(store)
             milestones.reach(store, "matched")
@@ -50,6 +51,12 @@ def group_copies(store: Store, task: Task, workers: Workers | None = None) -> No
 def regroup(store: Store) -> None:
     regroup_duplicates(store)
     regroup_scenes(store)
+
+
+def _learn(store: Store, task: Task) -> None:
+    from photoclust.library.learning import learn_synonyms
+
+    learn_synonyms(store, task)
 
 
 def _match(store: Store, task: Task) -> None:
