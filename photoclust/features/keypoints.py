@@ -17,8 +17,8 @@ FINEST_BLUR = 0.8  # the first octave starts this low, in place of doubling the 
 CAMERA_BLUR = 0.5
 MIN_CONTRAST = 0.5  # grey levels
 MAX_EDGE_RATIO = 12.0
-GRID = 8  # cells along the longer side
-SIZE_POWER = 0.5
+GRID = 12  # cells along the longer side
+SIZE_POWER = 0.3
 MARGIN = 3
 SMALLEST_OCTAVE = 12
 

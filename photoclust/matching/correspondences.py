@@ -7,6 +7,7 @@ from photoclust.features.local import Features
 
 # Far looser than Lowe's 0.7 to 0.8: one-match hypotheses cope with mostly wrong matches.
 RATIO = 0.9
+MAX_MATCHES = 500  # more would change no verdict, and each costs time in RANSAC
 FINALISTS = 4  # nearest codes whose descriptors are compared exactly
 _NONE = np.int32(2**31 - 1)
 
@@ -19,7 +20,7 @@ def correspond(a: Features, b: Features) -> tuple[np.ndarray, np.ndarray]:
         return a.frames[:0], b.frames[:0]
     claimant, ratios = _claims(a.codes, a.descriptors, b.codes, b.descriptors, RATIO**2)
     claimed = np.flatnonzero(claimant >= 0)
-    claimed = claimed[np.argsort(ratios[claimed], kind="stable")]
+    claimed = claimed[np.argsort(ratios[claimed], kind="stable")[:MAX_MATCHES]]
     return a.frames[claimant[claimed]], b.frames[claimed]
 
 
