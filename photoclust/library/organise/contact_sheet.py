@@ -25,7 +25,8 @@ section, figure { display: inline-block; vertical-align: top; }
 section { margin: 0 8px 12px 0; padding: 14px 4px 0 16px; background: #8881; border-radius: 10px; }
 figure { margin: 0 12px 14px 0; width: 200px; break-inside: avoid; }
 img { display: block; width: 200px; height: 160px; margin-bottom: 6px; object-fit: contain; }
-b, small { display: block; }
+figcaption { font-size: 12px; }
+b, small { display: block; font-size: inherit; }
 """
 
 
