@@ -32,7 +32,6 @@ Pairs = Sequence[tuple[Photo, Photo]]
 
 class CleanupPage(Page):
     title, icon = "Clean Up", "trash-simple"
-    has_photos = True
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)

@@ -4,8 +4,8 @@ import os
 from collections.abc import Sequence
 
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QFontMetrics, QKeyEvent, QMouseEvent, QPainter
-from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
+from PySide6.QtGui import QFontMetrics, QKeyEvent, QMouseEvent, QPainter, QResizeEvent
+from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from photoclust.gui import wording
 from photoclust.gui.cleanup.tables import Index, Table
@@ -22,6 +22,7 @@ from photoclust.store.records import Photo
 GOES, STAYS, WHY = range(3)
 TICK_ROOM, TICK_SIDE = 38, 18
 PADDING = 10
+WHY_SHARE = 0.27  # of the width; its text wraps, and the names cannot
 THUMBNAIL_SHAPE = 4 / 3
 
 
@@ -34,6 +35,7 @@ class PlanTable(Table):
         painter = _RowPainter(self, workspace)
         self.setItemDelegate(painter)
         self.verticalHeader().setDefaultSectionSize(3 * painter.line + 2 * PADDING + 4)
+        self.horizontalHeader().setSectionResizeMode(WHY, QHeaderView.ResizeMode.Fixed)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.verticalScrollBar().valueChanged.connect(workspace.thumbnails.forget_requests)
         workspace.thumbnails.arrived.connect(self.viewport().update)
@@ -43,6 +45,10 @@ class PlanTable(Table):
         """The one under the cursor."""
         row = self.current
         return row and (row.keeper if self.currentIndex().column() == STAYS else row.photo)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.setColumnWidth(WHY, round(event.size().width() * WHY_SHARE))
+        super().resizeEvent(event)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         super().mousePressEvent(event)
