@@ -114,6 +114,10 @@ class Library:
         """Every pair with any evidence, most certain first."""
         return self._run(pairs.ranked_pairs)
 
+    def decide(self, a: Photo | PathLike, b: Photo | PathLike, same: bool | None) -> None:
+        """Say whether two photos show one subject, and regroup. `None` takes the verdict back."""
+        self.review.decide(a, b, same)
+
     def search(
         self,
         image: "PathLike | np.ndarray",
