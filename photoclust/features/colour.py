@@ -16,7 +16,7 @@ _SPREAD = (128 + 127.9 * np.tanh((np.arange(256) - 128) / 30)).astype(np.uint8)
 def palette(rgb: np.ndarray) -> np.ndarray:
     """(DIMENSIONS,) uint8. Roots of the histogram, so that one large area does not dominate."""
     lab = cv2.cvtColor(cv2.resize(rgb, _SAMPLE), cv2.COLOR_RGB2Lab)
-    lab[..., 1:] = _SPREAD[lab[..., 1:]]
+    lab[..., 1:] = _SPREAD[lab[..., 1:].astype(np.intp)]
     counts = cv2.calcHist([lab], [0, 1, 2], None, list(BINS), [0, 256] * 3).ravel()
     return np.rint(255 * (counts / counts.max()) ** 0.25).astype(np.uint8)
 

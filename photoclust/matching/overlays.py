@@ -12,7 +12,9 @@ from photoclust.features.local import Extent
 from photoclust.matching.alignment import Aligned, align
 from photoclust.matching.ransac import Match
 
-UPRIGHT, EXACTLY_UPRIGHT = np.radians(8), np.radians(1.5)
+# How far an overlay's features may each be turned. A real thing seen from elsewhere turns more.
+UPRIGHT, ANGLE_NOISE = np.radians(2), np.radians(20)
+EXACTLY_UPRIGHT = np.radians(1.5)  # the same, for their mean
 BANDS, MAX_BANDS = 25, 8  # horizontal strips of a frame, and how many lines of text may touch
 UNLIKE_PALETTES, DOUBTFUL_PALETTES = 0.7, 0.85
 UNLIKE_LAYOUTS = 0.55  # correlation of the aligned pictures' colours; a negative's counts too
@@ -30,10 +32,12 @@ def is_overlay(
     previews: Callable[[], tuple[np.ndarray, np.ndarray]],
 ) -> bool:
     """`palettes` is the pictures' similarity of colour. Previews are fetched only if needed."""
-    tilt = abs(np.angle(np.exp(1j * (match.b[:, 3] - match.a[:, 3])).sum()))
-    # Many letters and digits also match upside down.
-    if UPRIGHT < tilt < np.pi - UPRIGHT:
+    turns = np.exp(1j * (match.b[:, 3] - match.a[:, 3]))
+    # Doubled, since many letters and digits also match upside down.
+    usual_turn = np.median(np.abs(np.angle(turns**2))) / 2
+    if usual_turn > UPRIGHT + ANGLE_NOISE / np.sqrt(match.support):
         return False
+    tilt = abs(np.angle(turns.sum()))
     bands = max(len(np.unique((frames[:, 1] * BANDS).astype(int))) for frames in (match.a, match.b))
     confined = bands <= MAX_BANDS
     if confined and palettes < UNLIKE_PALETTES:

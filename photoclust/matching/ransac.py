@@ -37,9 +37,9 @@ def fit_matches(a: np.ndarray, b: np.ndarray) -> Match | None:
     for multiple in SHRINKING:
         if np.count_nonzero(inliers) < MIN_INLIERS:
             return None
-        homography = _refit(a[inliers, :2], b[inliers, :2])
-        if homography is None:
+        if (refitted := _refit(a[inliers, :2], b[inliers, :2])) is None:
             return None
+        homography = refitted
         inliers = _agreeing(homography, a, b, multiple * TOLERANCE)
     a, b = a[inliers], b[inliers]
     support = _distinct(a, b)

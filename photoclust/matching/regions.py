@@ -58,7 +58,7 @@ class Region:
         """Whether it holds nothing but noise, which has keypoints too, though faint ones."""
         pixels = resized(self.grey, min(SCALES[1][0], 2 * max(self.grey.shape)))
         found = detect(pixels, SCALES[1][1], self._mask(pixels, np.eye(3)))
-        return np.count_nonzero(found.contrasts >= CLEAR_CONTRAST) < MIN_CLEAR_KEYPOINTS
+        return bool(np.count_nonzero(found.contrasts >= CLEAR_CONTRAST) < MIN_CLEAR_KEYPOINTS)
 
     def view(self, tilt_angle: float | None) -> View:
         """Straight on at several scales, or squeezed along a direction given in degrees."""

@@ -97,7 +97,8 @@ def verify_mirrored(a: Subject, b: Subject) -> Evidence | None:
     """Only an edit counts: two views of a symmetrical thing match in the mirror too."""
     features = a.description.features
     match = fit_matches(*correspond(features.mirrored(), b.description.features))
-    return match and _as_edit(a, b, match, translation(features.extent[0], 0) @ scaling(-1, 1))
+    mirror = translation(features.extent[0], 0) @ scaling(-1, 1)
+    return _as_edit(a, b, match, mirror) if match else None
 
 
 def _match_beneath_overlays(

@@ -103,6 +103,15 @@ def test_a_scene_is_found_beneath_a_watermark():
     assert verify(subject(a), subject(b)).confidence > 0.9
 
 
+def test_a_thing_seen_at_a_slant_on_another_wall_is_no_watermark():
+    thing, wall = samples.photo("astronaut").crop((0, 60, 512, 200)), (640, 480)
+    slanted = thing.transform((400, 140), Image.Transform.AFFINE, (1.3, 0.3, -20, 0, 1, 0))
+    a, b = Image.new("RGB", wall, "orange"), Image.new("RGB", wall, "teal")
+    a.paste(thing, (60, 170))
+    b.paste(slanted, (120, 170))
+    assert verify(subject(a), subject(b)).confidence > 0.9
+
+
 def test_same_framing_rejects_a_close_up():
     picture = samples.photo("astronaut")
     pair = subject(picture), subject(ImageOps.crop(samples.other_view(picture)[0], 130))
