@@ -5,6 +5,7 @@ import pytest
 from hypothesis import settings
 
 from photoclust.library.api import Library
+from tests.trashing import own_trash  # noqa: F401  (no test may reach the real trash)
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 settings.register_profile("quick", max_examples=30, deadline=None, derandomize=True, database=None)

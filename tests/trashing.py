@@ -9,10 +9,9 @@ from photoclust.files import trash
 
 
 @pytest.fixture(autouse=True)
-def own_trash(tmp_path, monkeypatch):
-    """The folder that trashed files go to. Import this into every test that cleans up."""
-    data = tmp_path / "data"
-    data.mkdir()
+def own_trash(tmp_path_factory, monkeypatch):
+    """The folder that trashed files go to."""
+    data = tmp_path_factory.mktemp("data")
     monkeypatch.setenv("XDG_DATA_HOME", str(data))
     if sys.platform != "linux":  # there the system's trash cannot be redirected
         without_trash(monkeypatch)

@@ -5,7 +5,6 @@ import pytest
 
 from photoclust.library import scan
 from photoclust.library.workers import Workers
-from tests.trashing import own_trash  # noqa: F401
 
 
 @pytest.fixture(scope="package", autouse=True)

@@ -26,7 +26,7 @@ from tests.gui.driving import (
     wait,
 )
 from tests.review.album import Album
-from tests.trashing import own_trash, snapshot, without_trash  # noqa: F401
+from tests.trashing import snapshot, without_trash
 
 
 @pytest.fixture
