@@ -1,8 +1,10 @@
 """CSV files that say of pairs of photos whether they show the same thing."""
 
+import codecs
 import csv
 import io
 import re
+import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -14,8 +16,9 @@ from photoclust.files.spreadsheets import as_csv
 LARGEST_BYTES = 200_000_000  # a million pairs of long paths
 _SEPARATORS = ",;\t|"
 _OPENING_ROWS = 50  # that are looked at to find the separator
-_YES = {"1", "same", "yes", "y", "true", "match"}
-_NO = {"0", "different", "no", "n", "false"}
+_NUMBERS = {1.0: True, 0.0: False}
+_WORDS = dict.fromkeys(["same", "yes", "y", "true", "match"], True)
+_WORDS |= dict.fromkeys(["different", "no", "n", "false"], False)
 _SIDE = r"(?:photo|image|file|path|picture|name)?{}(?:path|file|name)?"
 _HEADINGS = [
     re.compile(_SIDE.format("(?:a|1|first|left)")),
@@ -24,13 +27,14 @@ _HEADINGS = [
 ]
 _FILE_NAME = re.compile(r"\w\.[A-Za-z]\w{2,3}\b")
 _URI = "file:"
+_AS_NAMES = sys.getfilesystemencoding(), "surrogateescape"
 
 
 class PairRow(NamedTuple):
     line: int
     a: str  # a path as the file gives it
     b: str
-    same: bool
+    same: bool | None  # None if it is left blank
 
 
 def as_table(pairs: Iterable[tuple[str, str, bool]]) -> bytes:
@@ -39,7 +43,7 @@ def as_table(pairs: Iterable[tuple[str, str, bool]]) -> bytes:
 
 
 def read_table(path: Path) -> list[PairRow]:
-    """The rows that have an answer. Raises if any row cannot be understood."""
+    """Raises if any row cannot be understood."""
     try:
         with path.open("rb") as file:
             data = file.read(LARGEST_BYTES + 1)
@@ -47,7 +51,7 @@ def read_table(path: Path) -> list[PairRow]:
             raise PhotoclustError(f"is larger than {LARGEST_BYTES // 10**6} MB")
         if b"\0" in data:
             raise PhotoclustError("is not UTF-8 text; save it as “CSV UTF-8”")
-        text = data.decode("utf-8-sig", "surrogateescape")
+        text = data.removeprefix(codecs.BOM_UTF8).decode(*_AS_NAMES)
         return list(_pairs(_rows(text, max(_SEPARATORS, key=lambda s: _fit(text, s)))))
     except OSError as error:
         raise PhotoclustError(f"{path} cannot be read: {error.strerror}") from error
@@ -63,7 +67,7 @@ def _cell(path: str) -> str:
 def _path(cell: str) -> str:
     if not cell.startswith(_URI):
         return cell
-    path = unquote(cell.removeprefix(_URI).removeprefix("//"), errors="surrogateescape")
+    path = unquote(cell.removeprefix(_URI).removeprefix("//"), *_AS_NAMES)
     return re.sub(r"^/(?=[A-Za-z]:)", "", path)  # before a Windows drive
 
 
@@ -105,7 +109,7 @@ def _pairs(rows: Iterable[tuple[int, list[str]]]) -> Iterator[PairRow]:
                 continue
             # Above the first answer, a row that names two files was meant as one too.
             for earlier, above in passed_over:
-                if _names_two_files(above):
+                if len(_FILE_NAME.findall(" ".join(above))) > 1:
                     yield from _pair(earlier, above, columns)
         yield from _pair(line, cells, columns)
     if columns is None:
@@ -114,18 +118,13 @@ def _pairs(rows: Iterable[tuple[int, list[str]]]) -> Iterator[PairRow]:
 
 def _pair(line: int, cells: list[str], columns: list[int]) -> Iterator[PairRow]:
     a, b, word = (cells[column] if column < len(cells) else "" for column in columns)
-    unjudged = a and b and len(cells) > max(columns)
-    if not word and (unjudged or not _names_two_files(cells)):
-        return  # the latter is a remark
-    if not (a and b and word):
+    if not (a and b) and not _FILE_NAME.search(" ".join(cells)):
+        return  # a remark or a total
+    if not (a and b) or len(cells) <= max(columns):
         raise PhotoclustError(f"line {line}: expected two photos and then 1 or 0")
-    if (same := _answer(word)) is None:
+    if (same := _answer(word)) is None and word:
         raise PhotoclustError(f"line {line}: “{word}” is neither 1 (same) nor 0 (different)")
     yield PairRow(line, _path(a), _path(b), same)
-
-
-def _names_two_files(cells: list[str]) -> bool:
-    return len(_FILE_NAME.findall(" ".join(cells))) > 1
 
 
 def _named_columns(cells: list[str]) -> list[int] | None:
@@ -146,5 +145,7 @@ def _plain_columns(cells: list[str]) -> list[int] | None:
 
 
 def _answer(word: str) -> bool | None:
-    word = re.sub(r"(?<=^[01])[.,]0+$", "", word.casefold())
-    return True if word in _YES else False if word in _NO else None
+    try:
+        return _NUMBERS.get(float(word.replace(",", ".")))
+    except ValueError:
+        return _WORDS.get(word.casefold())

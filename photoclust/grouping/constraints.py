@@ -66,7 +66,6 @@ def obey(
     touched = {head.get(node, node) for node in judged}
     involved = [cluster for cluster in clusters if cluster[0] in touched]
     involved += [[node] for node in judged if node not in head]
-    involved.sort(key=len, reverse=True)  # a joined group keeps the larger part's cover
 
     regions = Partition(verdict for verdict in verdicts if verdict.same)
     for cluster in involved:
@@ -85,10 +84,13 @@ def obey(
         if head.get(a, a) == head.get(b, b):
             partition.join(a, b)
 
-    groups = defaultdict(list)
+    pieces = defaultdict(list)
     for cluster in involved:
         for node in cluster:
-            groups[partition.root(node)].append(node)
+            pieces[partition.root(node), cluster[0]].append(node)
+    groups: dict[int, list[int]] = defaultdict(list)
+    for (root, _), piece in sorted(pieces.items(), key=lambda item: -len(item[1])):
+        groups[root] += piece  # the largest piece gives the cover
     untouched = [cluster for cluster in clusters if cluster[0] not in touched]
     return untouched + [group for group in groups.values() if len(group) > 1]
 

@@ -10,7 +10,6 @@ from functools import cached_property
 from photoclust.grouping.constraints import Verdict, obey
 from photoclust.library.exposures import Exposures
 from photoclust.library.results import Group, Member
-from photoclust.matching.relations import CERTAIN
 from photoclust.store import catalog, duplicates, links, scenes, verdicts
 from photoclust.store.database import Store
 
@@ -81,7 +80,7 @@ class Scenery:
 
         ends, scores = self.links
         pictures = [picture for best in exposures for picture in self.exposures.pictures(best)]
-        chosen = np.flatnonzero(np.isin(ends, pictures).all(axis=1) & (scores >= CERTAIN))
+        chosen = np.flatnonzero(np.isin(ends, pictures).all(axis=1))
         ranked = ends[chosen[np.argsort(-scores[chosen], kind="stable")]].tolist()
         return [(self.exposures.of(a), self.exposures.of(b)) for a, b in ranked]
 

@@ -25,12 +25,19 @@ def read(tmp_path):
         "\ufeffa,b,same\r\nx.jpg,y.jpg,1\r\nx.jpg,z.jpg,0\r\n",
         "sep=;\nA;B;Same\nx.jpg;y.jpg;1,0\n;;\n\nx.jpg;z.jpg;0,0",
         "My pairs, May\n\nerste\tzweite\tgleich\nx.jpg\ty.jpg\tTRUE\nx.jpg\tz.jpg\tFALSE",
-        'Verdict,Note,File B,A\nSame,"a, b",y.jpg,x.jpg\ndifferent,,z.jpg,x.jpg\n,,z.jpg,y.jpg',
+        'Verdict,Note,File B,A\nSame,"a, b",y.jpg,x.jpg\ndifferent,,z.jpg,x.jpg\n1,,,',
         ',a,b,label\n0, "x.jpg" , y.jpg ,yes\n1,x.jpg,z.jpg,no\nExported on Monday',
     ],
 )
 def test_reads_tables_as_people_save_them(read, text):
     assert read(text) == [("x.jpg", "y.jpg", True), ("x.jpg", "z.jpg", False)]
+
+
+def test_a_blank_answer_is_kept_apart(read):
+    assert read("x.jpg,y.jpg,\nx.jpg,z.jpg,1E+00") == [
+        ("x.jpg", "y.jpg", None),
+        ("x.jpg", "z.jpg", True),
+    ]
 
 
 @pytest.mark.parametrize(

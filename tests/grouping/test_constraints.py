@@ -28,6 +28,13 @@ def test_different_cuts_a_chain_at_its_weakest_edge():
     assert found == [[1, 2], [3, 4, 5]]
 
 
+def test_a_moved_node_does_not_become_the_cover():
+    verdicts = numbered((1, 2, False), (1, 7, True))
+    assert [7, 8, 1] in obey(
+        [[1, 2, 3, 4], [7, 8]], verdicts, lambda nodes: [(2, 3), (3, 4), (7, 8)]
+    )
+
+
 def test_different_wins_over_verdicts_that_have_come_to_contradict_it():
     assert obeyed([], numbered((1, 3, False), (1, 2, True), (2, 3, True))) == [[2, 3]]
 

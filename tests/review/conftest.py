@@ -20,8 +20,8 @@ def scanned(tmp_path_factory):
             turned = samples.other_view(turned, view)[0] if view == 3 else turned
             samples.save(turned, root / letter / f"{letter}{view}.jpg")
     samples.save(samples.scaled(samples.painting(0, (480, 360)), 0.6), root / "a" / "copy.jpg")
-    for seed, letter in enumerate("xyz", 10):
-        samples.save(samples.painting(seed), root / f"{letter}.jpg")
+    for letter, sample in zip("xyz", ["cat", "rocket", "coins"], strict=True):
+        samples.save(samples.photo(sample), root / f"{letter}.jpg")
     with Library(root.parent / "library") as library:
         library.scan([root])
     return root

@@ -60,7 +60,7 @@ def test_keys_judge_skip_and_undo(qtbot, album, window, page):
     assert (shown(page), len(window.workspace.catalog.scenes.value.items)) == ("y z", 4)
     press(qtbot, Key.Key_S)
     done(qtbot, window)
-    assert shown(page) == "You skipped the last 1 pair"
+    assert shown(page) == "1 skipped pair left"
     for expected in "y z", "b1 c1", "x y":
         press(qtbot, Key.Key_Z, CONTROL)
         done(qtbot, window)

@@ -66,6 +66,16 @@ def test_different_parts_duplicates(album):
     assert (album.groups("duplicates"), album.groups()) == (["a1 copy"], SCENES)
 
 
+def test_different_on_a_copy_parts_its_original_from_an_edit(own_album):
+    album, crop = own_album, samples.painting(0, (480, 360)).crop((40, 30, 400, 320))
+    samples.save(crop, album.folder / "crop.jpg")
+    album.library.scan()
+    assert album.groups("duplicates") == ["a1 copy crop"]
+    album.decide("copy crop", False)
+    assert album.groups("duplicates") == ["a1 copy"]
+    assert not any("a1" in scene and "crop" in scene for scene in album.groups())
+
+
 def test_one_different_settles_two_scenes(album):
     album.plant({"b1 c1": 0.4, "b2 c2": 0.3, "x c1": 0.1, "x b2": 0.08})
     assert album.suggested() == ["b1 c1", "c1 x", "b2 x"]

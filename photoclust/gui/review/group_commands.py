@@ -92,7 +92,7 @@ class GroupCommands:
         self._do("the merge", partial(self._review.merge, photos), "Merged into one scene")
 
     def _split(self, photos: list[Photo]) -> None:
-        notice = f"Took {wording.count(len(photos), 'photo')} out of the scene"
+        notice = f"Took {self._with_duplicates(photos)} out of the scene"
         self._do("the split", partial(self._review.move, photos), notice)
 
     def _separate(self, photos: list[Photo]) -> None:
@@ -117,8 +117,17 @@ class GroupCommands:
         self._move(held, self._workspace.selection.photo or photos[0])
 
     def _move(self, photos: list[Photo], target: Photo) -> None:
-        notice = f"Moved {wording.count(len(photos), 'photo')} to the other scene"
+        notice = f"Moved {self._with_duplicates(photos)} to the other scene"
         self._do("the move", partial(self._review.move, photos, target), notice)
+
+    def _with_duplicates(self, photos: list[Photo]) -> str:
+        """How many photos change scenes: duplicates always stay together."""
+        chosen, along = {photo.id for photo in photos}, 0
+        for group in self._workspace.catalog.duplicates.value.items:
+            left = sum(member.photo.id not in chosen for member in group.members)
+            along += left if left < len(group.members) else 0
+        count = wording.count(len(photos), "photo")
+        return f"{count} and {wording.count(along, 'duplicate')}" if along else count
 
     def _do(self, name: str, work: Callable[[], Change], notice: str = "") -> None:
         self._editor.do(Step(name, work, notice))

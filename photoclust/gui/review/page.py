@@ -201,7 +201,7 @@ class ReviewPage(Page):
         elif not self.questions.fresh:
             notice = Notice(self.icon, "Finding the next pair…")
         elif skipped:
-            title = f"You skipped the last {wording.count(skipped, 'pair')}"
+            title = f"{wording.count(skipped, 'skipped pair')} left"
             notice = Notice(self.icon, title, "", "Ask Again", self.start_over)
         elif self.workspace.scanner.state not in (ScanState.IDLE, ScanState.STOPPED):
             notice = Notice(self.icon, "Looking for pairs…", "They appear at the end of the scan.")

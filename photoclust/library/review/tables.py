@@ -27,13 +27,15 @@ class LeftOut(NamedTuple):
 
 
 def read_pairs(store: Store, table: Path) -> tuple[list[JudgedPair], list[LeftOut]]:
-    """Each pair of files once, and the rows whose photos cannot be found."""
+    """Each pair of files once, and the rows that have no answer or no photo."""
     find = cache(_Finder(store, table.absolute().parent).find)
     pairs: dict[frozenset[int], JudgedPair] = {}
     left_out = []
     for row in read_table(table):
         a, b = find(row.a), find(row.b)
-        if isinstance(a, str) or isinstance(b, str):
+        if row.same is None:
+            left_out.append(LeftOut(row.line, "it has no answer"))
+        elif isinstance(a, str) or isinstance(b, str):
             left_out.append(LeftOut(row.line, a if isinstance(a, str) else str(b)))
         elif a.id != b.id:
             first = pairs.setdefault(frozenset((a.id, b.id)), JudgedPair(row.line, a, b, row.same))
@@ -75,5 +77,5 @@ class _Finder:
 
 
 def _parts(path: str) -> list[str]:
-    plain = unicodedata.normalize("NFC", path).casefold().replace("\\", os.sep)
+    plain = unicodedata.normalize("NFKC", path).casefold().replace("\\", os.sep)
     return os.path.normpath(plain).split(os.sep)
