@@ -1,6 +1,9 @@
 """Building blocks for the few loops that NumPy cannot express."""
 
+import os
+import sys
 from collections.abc import Callable
+from functools import partial
 from typing import Any, TypeVar, cast
 
 import numba
@@ -12,7 +15,16 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 def compiled(function: Function) -> Function:
     """Compile on first use, keep the result on disk, and let other threads run meanwhile."""
-    return cast(Function, numba.njit(nogil=True, cache=True, error_model="numpy")(function))
+    if getattr(sys, "frozen", False):
+        # numba names its cache after the source's path, which in a bundle is a relative one.
+        # It also drops what another executable stored, so each needs a cache of its own.
+        source = os.path.join(sys.executable, f"{function.__module__}.py")
+        function.__code__ = function.__code__.replace(co_filename=source)
+    jit = partial(numba.njit, nogil=True, error_model="numpy")
+    try:
+        return cast(Function, jit(cache=True)(function))
+    except RuntimeError:  # no folder can be written to, so each process compiles anew
+        return cast(Function, jit()(function))
 
 
 @intrinsic

@@ -10,6 +10,7 @@ from typing import IO, Any
 
 from photoclust.errors import PhotoclustError
 
+BUNDLE_ARGUMENT = "--worker"  # makes a bundle, which has no `python -c`, call `serve`
 READY, QUESTION, OUTCOME, BUG = range(4)
 HUNG_EXIT_CODE = 1  # faulthandler's
 _BROKEN_EXIT_CODE = 2
@@ -66,6 +67,7 @@ def _run(job: bytes) -> tuple[int, bytes | str]:
 
 
 def _exit_with(parent: int) -> None:
+    """On Windows an orphan keeps its parent's id, and ends after its job, at the closed pipe."""
     while os.getppid() == parent:
         time.sleep(_PARENT_CHECK_SECONDS)
     os._exit(_BROKEN_EXIT_CODE)

@@ -11,6 +11,7 @@ import signal
 import subprocess
 import sys
 import threading
+import time
 from collections.abc import Callable, Generator, Iterable
 from contextlib import suppress
 from itertools import islice
@@ -35,6 +36,11 @@ _ENVIRONMENT = {
     "MALLOC_MMAP_THRESHOLD_": str(32 << 20),
     "MALLOC_TRIM_THRESHOLD_": str(128 << 20),
 }
+if sys.platform == "win32":
+    # With a hidden console of its own, a worker opens no window and gets no Ctrl+C.
+    _CREATION_FLAGS = subprocess.BELOW_NORMAL_PRIORITY_CLASS | subprocess.CREATE_NO_WINDOW
+else:
+    _CREATION_FLAGS = 0
 
 
 class Crashed(PhotoclustError):
@@ -148,7 +154,7 @@ class _Worker:
         answer: Callable[[Item, Any], object],
     ) -> Any:
         job = pickle.dumps((function, item), pickle.HIGHEST_PROTOCOL)
-        self._busy = True
+        self._busy, started = True, time.monotonic()
         try:
             if self._process is None or self._process.poll() is not None:
                 self._start()
@@ -156,7 +162,7 @@ class _Worker:
             while kind == worker_process.QUESTION:
                 kind, content = self._exchange(answer(item, content))
         except _Died:
-            return _cause_of_death(self.retire(), seconds)
+            return _cause_of_death(self.retire(), seconds, time.monotonic() - started)
         except BaseException:
             self.retire()
             raise
@@ -182,16 +188,15 @@ class _Worker:
 
     def _start(self) -> None:
         self.retire()
-        program = f"from {worker_process.__name__} import serve; serve()"
         try:
             self._process = subprocess.Popen(
-                [sys.executable, "-P", "-c", program],
+                _command(),
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.DEVNULL,
                 env=os.environ | _ENVIRONMENT | {"PYTHONPATH": os.pathsep.join(sys.path)},
                 process_group=0,  # Ctrl+C is for the parent to handle
-                creationflags=getattr(subprocess, "BELOW_NORMAL_PRIORITY_CLASS", 0),
+                creationflags=_CREATION_FLAGS,
             )
             assert self._process.stdout
             pickle.load(self._process.stdout)
@@ -213,8 +218,15 @@ class _Died(Exception):
     pass
 
 
-def _cause_of_death(exit_code: int | None, seconds: float) -> Crashed:
-    if exit_code == worker_process.HUNG_EXIT_CODE:
+def _command() -> list[str]:
+    if getattr(sys, "frozen", False):
+        return [sys.executable, worker_process.BUNDLE_ARGUMENT]
+    return [sys.executable, "-P", "-c", f"from {worker_process.__name__} import serve; serve()"]
+
+
+def _cause_of_death(exit_code: int | None, seconds: float, elapsed: float) -> Crashed:
+    # Windows gives the same code to a process that is ended from outside.
+    if exit_code == worker_process.HUNG_EXIT_CODE and elapsed >= seconds:
         return Crashed(f"Reading it took more than {seconds:g} seconds")
     if os.name == "posix" and exit_code in (-signal.SIGKILL, -signal.SIGTERM):
         return Killed("The system stopped the decoder, perhaps for lack of memory")
