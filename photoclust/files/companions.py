@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from photoclust.errors import Unreadable
 from photoclust.files.content import digest_of_file
-from photoclust.files.walking import PHOTO_SUFFIXES
+from photoclust.files.walking import PHOTO_SUFFIXES, RAW_SUFFIXES
 
 
 class Kind(StrEnum):
@@ -33,10 +33,6 @@ _KINDS = {
     ".json": Kind.JSON,
     ".wav": Kind.MEMO,
 }
-_RAW_SUFFIXES = PHOTO_SUFFIXES.difference(
-    b".jpg .jpeg .jpe .jfif .mpo .png .apng .webp .tif .tiff .gif .bmp .avif .heic .heif .hif .jxl "
-    b".jp2 .psd .psb .xcf .exr .tga".split()
-)
 # A Live Photo lasts three seconds. A larger video is a film that happens to share the name.
 LIVE_VIDEO_BYTES = 30_000_000
 _TAKEOUT_LENGTH = 46  # Google cuts a name to this before it adds "(1)" and ".json"
@@ -86,7 +82,7 @@ class Companions:
         return [
             os.path.join(folder.path, other)
             for other, is_raw in folder.shots.get(stem, ())
-            if is_raw != (os.fsencode(suffix) in _RAW_SUFFIXES) and other != name
+            if is_raw != (os.fsencode(suffix) in RAW_SUFFIXES) and other != name
         ]
 
     def _folder(self, path: str) -> "_Folder":
@@ -133,7 +129,7 @@ class _Folder:
                 continue
             others.append(name)
             if (ending := os.fsencode(suffix)) in PHOTO_SUFFIXES:
-                self.shots.setdefault(stem, []).append((name, ending in _RAW_SUFFIXES))
+                self.shots.setdefault(stem, []).append((name, ending in RAW_SUFFIXES))
         self._belongings = {name: own for name in others if (own := self._sidecars_of(name))}
         for name, own in self._belongings.items():
             for sidecar in own:

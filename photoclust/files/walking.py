@@ -6,11 +6,14 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-# Names only decide whether a file that is no photo is worth a mention.
-PHOTO_SUFFIXES = frozenset(
+# Names only decide whether a file that is no photo is worth a mention, and which files pair up.
+RAW_SUFFIXES = frozenset(
+    b".3fr .arw .cr2 .cr3 .crw .dcr .dng .erf .iiq .kdc .mef .mos .mrw .nef .nrw .orf .pef .raf "
+    b".raw .rw2 .rwl .sr2 .srf .srw .x3f".split()
+)
+PHOTO_SUFFIXES = RAW_SUFFIXES.union(
     b".jpg .jpeg .jpe .jfif .mpo .png .apng .webp .tif .tiff .gif .bmp .avif .heic .heif .hif .jxl "
-    b".jp2 .psd .psb .xcf .exr .tga .3fr .arw .cr2 .cr3 .crw .dcr .dng .erf .iiq .kdc .mef .mos "
-    b".mrw .nef .nrw .orf .pef .raf .raw .rw2 .rwl .sr2 .srf .srw .x3f".split()
+    b".jp2 .psd .psb .xcf .exr .tga".split()
 )
 VIDEO_SUFFIXES = frozenset(
     b".3g2 .3gp .avi .dv .flv .m2ts .m4v .mkv .mov .mp4 .mpeg .mpg .mts .vob .webm .wmv".split()

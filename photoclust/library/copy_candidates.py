@@ -3,15 +3,18 @@
 import zlib
 from collections.abc import Iterable
 from functools import lru_cache
-from typing import NamedTuple
+from itertools import chain
 
 import numpy as np
 
+from photoclust.files.facts import TINY_SIDE
 from photoclust.library.tasks import Stage, Task
 from photoclust.library.versions import provable
 from photoclust.matching.findings import Pair, pair_of
+from photoclust.retrieval import sketches
 from photoclust.retrieval.thumbnails import Shots, components, nearest
-from photoclust.store import catalog, duplicates
+from photoclust.store import catalog, copy_search, duplicates
+from photoclust.store.copy_search import Candidates, Sketch
 from photoclust.store.database import Store
 from photoclust.store.records import Photo
 
@@ -25,35 +28,62 @@ SMALL_CHANGE = 0.02
 _SAVE_EVERY = 500
 
 
-class Candidates(NamedTuple):
-    pairs: set[Pair]
-    series: set[Pair]  # neighbours in a series, which need no further look
-
-
 def find_candidates(store: Store, task: Task) -> Candidates:
-    ids, sizes, tinies = catalog.tinies(store)
-    photos = {photo.picture: photo for photo in sorted(catalog.photos(store), key=_fullest_last)}
-    rows = np.flatnonzero([provable(photos[picture]) for picture in ids.tolist()])
-    if len(rows) < 2:
-        return Candidates(set(), set())
-    shown = [photos[picture] for picture in ids[rows].tolist()]
-    seconds = [
-        zlib.crc32((photo.taken or "")[: len("2000-01-01T00:00:00")].encode()) for photo in shown
-    ]
-    shots = Shots(sizes[rows, 0], sizes[rows, 1], np.array(seconds))
-    neighbours = nearest(tinies[rows].reshape(len(rows), -1), shots, NEIGHBOURS)
+    """Only the neighbourhoods in which a photo came, went or changed are searched again."""
+    gone = copy_search.outdated(store)
+    new = [sketch for batch in copy_search.unsearched(store) for sketch in _sketched(batch)]
+    if gone or new:
+        touched = _touched(store, gone, new)
+        found = _search(store, task, [pictures for pictures in touched if len(pictures) > 1])
+        copy_search.save(store, gone, new, chain.from_iterable(touched), found)
+    return copy_search.candidates(store)
 
+
+def _sketched(batch: list[Sketch]) -> list[Sketch]:
+    tinies = _table((row.pixels for row in batch), TINY_SIDE, TINY_SIDE, 3)
+    return [
+        row._replace(pixels=pixels.tobytes())
+        for row, pixels in zip(batch, sketches.sketched(tinies), strict=True)
+    ]
+
+
+def _touched(store: Store, gone: list[Sketch], new: list[Sketch]) -> list[list[int]]:
+    """The sorted pictures of each neighbourhood that has to be searched."""
+    present = dict(copy_search.current(store)) | {row.picture: row.pixels for row in new}
+    changed = {row.pixels for row in (*gone, *new)}
+    pictures = list(present)
+    found = sketches.neighbourhoods(
+        _table(present.values(), sketches.LENGTH), _table(changed, sketches.LENGTH)
+    )
+    return [sorted(pictures[row] for row in rows) for rows in found]
+
+
+def _table(rows: Iterable[bytes], *shape: int) -> np.ndarray:
+    return np.frombuffer(b"".join(rows), np.uint8).reshape(-1, *shape)
+
+
+def _search(store: Store, task: Task, neighbourhoods: list[list[int]]) -> Candidates:
+    files = catalog.photos_of(store, chain.from_iterable(neighbourhoods))
+    photos = {picture: max(own, key=_fullness) for picture, own in files.items()}
     few: set[Pair] = set()
     crowded = Candidates(set(), set())
-    for members in components(neighbours):
-        if len(members) > SERIES:
-            _sift_series(store, task, [shown[row] for row in members], shots[members], crowded)
-        else:
-            few |= {
-                pair_of(shown[row].picture, shown[other].picture)
-                for row in members
-                for _, other in neighbours[row]
-            }
+    for pictures in neighbourhoods:
+        task.check()
+        shown = [photos[p] for p in pictures if p in photos and provable(photos[p])]
+        if len(shown) < 2:
+            continue
+        tinies = catalog.tinies(store, [photo.picture for photo in shown])
+        shots = _shots(shown)
+        neighbours = nearest(_table(tinies, 3 * TINY_SIDE**2), shots, NEIGHBOURS)
+        for members in components(neighbours):
+            if len(members) > SERIES:
+                _sift_series(store, task, [shown[row] for row in members], shots[members], crowded)
+            else:
+                few |= {
+                    pair_of(shown[row].picture, shown[other].picture)
+                    for row in members
+                    for _, other in neighbours[row]
+                }
     changed = _glance(store, task, few | crowded.pairs)
     visible = {pair for pair in crowded.pairs if changed[pair]}
     return Candidates(
@@ -62,7 +92,16 @@ def find_candidates(store: Store, task: Task) -> Candidates:
     )
 
 
-def _fullest_last(photo: Photo) -> tuple[object, ...]:
+def _shots(photos: list[Photo]) -> Shots:
+    seconds = [(photo.taken or "")[: len("2000-01-01T00:00:00")] for photo in photos]
+    return Shots(
+        np.array([photo.width for photo in photos]),
+        np.array([photo.height for photo in photos]),
+        np.array([zlib.crc32(second.encode()) for second in seconds]),
+    )
+
+
+def _fullness(photo: Photo) -> tuple[object, ...]:
     return photo.taken or "", photo.size
 
 
@@ -91,9 +130,9 @@ def _sift_series(
             kind.add(pair_of(photo.picture, other.picture))
 
 
-def _glance(store: Store, task: Task, pairs: Iterable[Pair]) -> dict[Pair, float]:
+def _glance(store: Store, task: Task, pairs: set[Pair]) -> dict[Pair, float]:
     """For each pair, the share of the frame in which the previews plainly differ."""
-    known = duplicates.glances(store)
+    known = duplicates.glances(store, pairs)
     if not (missing := sorted(pair for pair in pairs if pair not in known)):
         return known
     from photoclust.matching.glances import changed_share

@@ -4,16 +4,13 @@ import json
 import os
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from photoclust.errors import PhotoclustError
-from photoclust.files.facts import TINY_SIDE, Extra, Facts
+from photoclust.files.facts import Extra, Facts
 from photoclust.files.walking import as_prefix, inode
 from photoclust.store.database import Store
 from photoclust.store.records import Folder, Photo, Skipped
-
-if TYPE_CHECKING:
-    import numpy as np
 
 _PHOTOS = "files CROSS JOIN contents USING (digest) WHERE state != 'missing'"
 _AMONG = "IN (SELECT value FROM json_each(?))"
@@ -94,21 +91,10 @@ def file_counts(store: Store) -> dict[int, int]:
     return dict(store.db.execute(query))
 
 
-def tinies(store: Store) -> tuple["np.ndarray", "np.ndarray", "np.ndarray"]:
-    """For `pictures`: ids (n, int64), full (width, height) (n × 2), and n × 16 × 16 × 3 uint8."""
-    import numpy as np
-
-    rows = store.db.execute(
-        f"""SELECT picture, width, height, pixels FROM tinies
-        WHERE picture IN (SELECT files.picture FROM {_PHOTOS}) ORDER BY picture"""
-    )
-    numbers, pixels = [], bytearray()
-    for row in rows:
-        numbers.append(row[:3])
-        pixels += row[3]
-    table = np.array(numbers, np.int64).reshape(-1, 3)
-    thumbnails = np.frombuffer(pixels, np.uint8).reshape(-1, TINY_SIDE, TINY_SIDE, 3)
-    return table[:, 0].copy(), table[:, 1:].copy(), thumbnails
+def tinies(store: Store, pictures: Iterable[int]) -> list[bytes]:
+    """Their tiny RGB thumbnails, by rising picture."""
+    query = f"SELECT pixels FROM tinies WHERE picture {_AMONG} ORDER BY picture"
+    return [pixels for (pixels,) in store.db.execute(query, [_json_list(pictures)])]
 
 
 def preview(store: Store, picture: int) -> bytes | None:

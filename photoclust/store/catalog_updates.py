@@ -116,10 +116,17 @@ def delete_folder(store: Store, path: bytes, changes: Changes) -> None:
 def drop_unused(store: Store) -> None:
     """Drop the cached facts, previews and thumbnails that no present or offline file has."""
     with store.writing() as db:
-        for table, key in ("contents", "digest"), ("previews", "picture"), ("tinies", "picture"):
-            db.execute(
-                f"""DELETE FROM {table}
-                WHERE {key} NOT IN (SELECT {key} FROM files WHERE state != 'missing')"""
+        # Going through the previews themselves would read a page of each.
+        dropped = db.execute(
+            """DELETE FROM contents
+            WHERE digest NOT IN (SELECT digest FROM files WHERE state != 'missing')
+            RETURNING picture"""
+        ).fetchall()
+        for table in "previews", "tinies":
+            db.conn.executemany(
+                f"""DELETE FROM {table} WHERE picture = ?1
+                AND NOT EXISTS (SELECT 1 FROM files WHERE picture = ?1 AND state != 'missing')""",
+                dropped,
             )
 
 

@@ -8,7 +8,8 @@ from photoclust.store.database import Store
 from photoclust.store.verdicts import different
 
 _PHOTOS = "files WHERE state != 'missing'"
-_PICTURES = f"(SELECT picture FROM {_PHOTOS})"
+_HAS_FILE = f"EXISTS (SELECT 1 FROM {_PHOTOS} AND files.picture = {{}})".format
+_BOTH_HAVE_FILES = f"{_HAS_FILE('a')} AND {_HAS_FILE('b')}"
 
 
 class Copy(NamedTuple):
@@ -34,7 +35,7 @@ def originals(store: Store) -> dict[int, int]:
 def copies(store: Store) -> dict[int, Copy]:
     """The proved copies, less those that the user marked as different from one of their family."""
     rows = store.db.execute(
-        f"SELECT * FROM copies WHERE picture IN {_PICTURES} AND original IN {_PICTURES}"
+        f"SELECT * FROM copies WHERE {_HAS_FILE('copies.picture')} AND {_HAS_FILE('original')}"
     )
     found = {picture: Copy(original, bool(identical)) for picture, original, identical in rows}
     for pair in sorted(different(store)):
@@ -45,13 +46,16 @@ def copies(store: Store) -> dict[int, Copy]:
 
 def repeated_pictures(store: Store) -> list[int]:
     """Those with more than one file."""
-    query = f"SELECT picture FROM {_PHOTOS} GROUP BY 1 HAVING count(*) > 1"
+    # The inner query reads only an index.
+    query = f"""SELECT picture FROM {_PHOTOS}
+        AND picture IN (SELECT picture FROM files GROUP BY 1 HAVING count(*) > 1)
+        GROUP BY 1 HAVING count(*) > 1"""
     return [picture for (picture,) in store.db.execute(query)]
 
 
 def near_copies(store: Store) -> dict[Pair, Verdict]:
     """The verdicts among pictures that are not copies."""
-    return _verdicts(store, f"near_copies WHERE a IN {_PICTURES} AND b IN {_PICTURES}")
+    return _verdicts(store, f"near_copies WHERE {_BOTH_HAVE_FILES}")
 
 
 def lookalikes(store: Store) -> list[Pair]:
@@ -65,8 +69,10 @@ def found_at(store: Store) -> int | None:
     return store.db.execute("SELECT max(revision) FROM copies_found").fetchall()[0][0]
 
 
-def glances(store: Store) -> dict[Pair, float]:
-    return {(a, b): changed for a, b, changed in store.db.execute("SELECT * FROM glances")}
+def glances(store: Store, pairs: Iterable[Pair]) -> dict[Pair, float]:
+    """For those of `pairs` that have one."""
+    read, query = store.db.conn.execute, "SELECT changed FROM glances WHERE a = ? AND b = ?"
+    return {pair: changed for pair in pairs for (changed,) in read(query, pair)}
 
 
 def comparisons(store: Store, question: Question) -> dict[Pair, Verdict]:
@@ -104,7 +110,7 @@ def save_copies(
         _replace(store, "near_copies", [(*pair, *verdict) for pair, verdict in near.items()])
         _replace(store, "copies_found", [] if revision is None else [(revision,)])
         for table in "glances", "copy_verdicts", "edit_verdicts":
-            db.execute(f"DELETE FROM {table} WHERE a NOT IN {_PICTURES} OR b NOT IN {_PICTURES}")
+            db.execute(f"DELETE FROM {table} WHERE NOT ({_BOTH_HAVE_FILES})")
 
 
 def save_groups(store: Store, rows: Iterable[MemberRow], apart: Iterable[Pair]) -> None:

@@ -16,6 +16,21 @@ def create_duplicates(db: Database) -> None:
     for question in "copy", "edit":
         db.execute(f"CREATE TABLE {question}_verdicts ({_PAIR}, {_VERDICT}, {_BY_PAIR}")
 
+    # The files that were searched, and what was found among them.
+    db.execute(
+        """CREATE TABLE sketches (
+            file INTEGER PRIMARY KEY,
+            digest BLOB NOT NULL,
+            picture INTEGER NOT NULL,
+            pixels BLOB NOT NULL
+        )"""
+    )
+    db.execute(
+        f"""CREATE TABLE copy_candidates (
+            {_PAIR}, series INTEGER NOT NULL, PRIMARY KEY (a, b, series)
+        ) WITHOUT ROWID"""
+    )
+
     # What follows from it for the photos that were there at the catalog's `revision`.
     db.execute("CREATE TABLE copies_found (revision INTEGER NOT NULL)")
     db.execute(

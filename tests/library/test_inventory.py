@@ -79,9 +79,9 @@ def test_the_catalog_holds_what_was_read(scan, store, folder):
     assert catalog.photos_of(store, [a.picture, 5]) == {a.picture: [a, b]}
     assert catalog.facts(store, a).extras_beyond(catalog.facts(store, b)) == {Extra.CAPTION}
     assert catalog.digests_of(store, [a]) == {a.id: digest_of_file(first)}
-    pictures, sizes, tinies = catalog.tinies(store)
-    assert pictures.tolist() == catalog.pictures(store) == sorted([a.picture, c.picture])
-    assert (sizes.tolist(), tinies.shape) == ([[64, 48]] * 2, (2, 16, 16, 3))
+    pictures = catalog.pictures(store)
+    assert pictures == sorted([a.picture, c.picture])
+    assert list(map(len, catalog.tinies(store, pictures))) == [16 * 16 * 3] * 2
     assert catalog.preview(store, pictures[0]).startswith(b"\xff\xd8")
     assert catalog.folders(store) == [Folder(str(folder), 3, offline=False)]
 
