@@ -156,12 +156,19 @@ def test_removing_the_last_folder_keeps_its_files(qtbot, browsing, album):
     assert len(list(album.rglob("*.jpg"))) == 9
 
 
+def start_scan(qtbot, scanner, folder):
+    # Not `waitSignal`: reports that a worker has queued would reach its blocker once that is freed.
+    reports = []
+    scanner.progressed.connect(lambda *report: reports.append(report))
+    scanner.add_folders([str(folder)])
+    wait(qtbot, lambda: reports)
+
+
 def test_a_scan_is_paused_cancelled_and_continued(qtbot, window, folder):
     for seed in range(12):
         samples.save(samples.painting(seed), folder / f"{seed}.jpg")
     scanner, panel = window.workspace.scanner, window.sidebar.scan_panel
-    with qtbot.waitSignal(scanner.progressed, timeout=60_000):
-        scanner.add_folders([str(folder)])
+    start_scan(qtbot, scanner, folder)
     qtbot.mouseClick(panel.pause_button, LEFT)
     wait(qtbot, panel.isVisible)
     assert (panel.stage.text(), panel.pause_button.text()) == ("Paused", "Resume")
@@ -176,8 +183,7 @@ def test_a_scan_is_paused_cancelled_and_continued(qtbot, window, folder):
 
 def test_closing_during_a_paused_scan_leaves_no_thread(qtbot, window, album):
     scanner = window.workspace.scanner
-    with qtbot.waitSignal(scanner.progressed, timeout=60_000):
-        scanner.add_folders([str(album)])
+    start_scan(qtbot, scanner, album)
     scanner.pause()
     window.close()
     window.workspace.close()
