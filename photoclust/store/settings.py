@@ -15,7 +15,7 @@ CHOICES = {
     "geometry": ("general", "same-framing"),
     "subjects": ("scenes", "individuals"),
 }
-# The most pictures that a value is accepted for. All pairs take hours at this many; the flat
+# The most pictures that a value is accepted for. All pairs are two million by then; the flat
 # vocabularies have a fixed size, so beyond these every query would walk very long lists.
 LIMITS = {
     ("candidates", "all"): 2_000,
