@@ -35,7 +35,7 @@ def _count_bits(context: Any, value: Any) -> Any:
     return numba.int64(numba.uint64), generate
 
 
-popcount: Callable[[Any], int] = _count_bits
+popcount = cast(Callable[[Any], int], _count_bits)
 
 
 @compiled

@@ -228,6 +228,6 @@ def _cause_of_death(exit_code: int | None, seconds: float, elapsed: float) -> Cr
     # Windows gives the same code to a process that is ended from outside.
     if exit_code == worker_process.HUNG_EXIT_CODE and elapsed >= seconds:
         return Crashed(f"Reading it took more than {seconds:g} seconds")
-    if os.name == "posix" and exit_code in (-signal.SIGKILL, -signal.SIGTERM):
+    if sys.platform != "win32" and exit_code in (-signal.SIGKILL, -signal.SIGTERM):
         return Killed("The system stopped the decoder, perhaps for lack of memory")
     return Crashed("The decoder crashed on it")
