@@ -7,7 +7,7 @@ import subprocess
 import sys
 import sysconfig
 from collections.abc import Iterable, Iterator
-from importlib.metadata import Distribution, distribution, distributions
+from importlib.metadata import Distribution, distributions
 from pathlib import Path
 
 from installer.bundle import RESOURCES
@@ -34,7 +34,7 @@ def notices(sources: Iterable[str]) -> str:
 
 def _owners(sources: set[str]) -> list[Distribution]:
     paths = set(map(_normal, sources))
-    owners = {"pyinstaller": distribution("pyinstaller")} if "PyInstaller" in sys.modules else {}
+    owners = {}
     for candidate in distributions():
         if any(_normal(file.locate()) in paths for file in candidate.files or []):
             owners[candidate.name.lower()] = candidate

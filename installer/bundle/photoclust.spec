@@ -29,8 +29,8 @@ analysis.datas = [
 ]
 
 licences = Path(workpath, notices.FILE_NAME)
-sources = [source for _, source, _ in analysis.pure + analysis.binaries + analysis.datas]
-licences.write_text(notices.notices(sources), "utf-8")
+parts = *analysis.scripts, *analysis.pure, *analysis.binaries, *analysis.datas
+licences.write_text(notices.notices(source for _, source, _ in parts), "utf-8")
 analysis.datas.append((licences.name, str(licences), "DATA"))
 
 icon = Path(workpath, "icon.png")
