@@ -16,6 +16,7 @@ from photoclust.matching.resaving import Saved, as_stored, beyond_steps, imitate
 Maps = dict[str, np.ndarray]
 
 BAND = 64  # rows measured at a time, which bounds memory and stays in the cache
+SAMPLED, ENOUGH_COARSE = 8, 5000  # one band in so many, if they hold so many coarse coefficients
 BINS = 8  # blocks are judged against others that are about as busy
 LEAST_BIN = 24  # among fewer blocks, one spot would set what is usual
 BLANK = 0.05  # a block with less detail is one colour
@@ -41,6 +42,11 @@ FADING, FADING_FACTOR = 0.9, 2.2  # the part of the error that weakens the detai
 CODEC_TINT, CODEC_SHIFT = 1.2, 4.0
 # Of a difference made by noise, half is in each picture; compression mostly takes detail away.
 OWN_NOISE, CODEC_NOISE = 0.45, 0.4
+# Compression moves a strong coefficient either way, and a blur only weakens it. In units of the
+# usual difference: what is strong, and how much the strong ones may lose on average.
+STRONG, SOFTENING = 4, 1.2
+SOFTENING_SAMPLE = 2_000_000  # bytes of pixels
+FEW_STRONG = 30  # this many that lost nothing are counted in, so that a handful cannot decide
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,11 +82,7 @@ def explain(source: Saved, copy: Saved) -> Fit:
         return Fit()
     guess, steps = imitation
     again = resaved(guess, copy.jpeg) if copy.jpeg else guess
-    bands = [
-        _measure(copy.pixels[rows], guess[rows], again[rows], copy.steps, steps)
-        for rows in (slice(top, top + BAND) for top in range(0, len(guess), BAND))
-    ]
-    maps = {name: np.concatenate([band[name] for band in bands]) for name in bands[0]}
+    maps = _measure_frame(copy, guess, again, steps)
     codec, resized = copy.codec, given.shape != guess.shape
     if thrifty := bool((steps != copy.steps).any()):
         maps["leeway"] += THRIFTY_SHARE * maps["detail"]
@@ -94,6 +96,8 @@ def explain(source: Saved, copy: Saved) -> Fit:
     own, difference = (float(maps[name][calm].mean()) for name in ("own", "difference"))
     if codec and source.area <= copy.area:
         overall = max(overall, own / (OWN_NOISE * difference + CODEC_NOISE))
+    if codec:
+        overall = max(overall, _softening(copy.pixels, guess) / SOFTENING)
     return Fit(
         local=float(worst.max()),
         overall=overall,
@@ -136,11 +140,28 @@ def _judge(maps: Maps, *, codec: bool, resized: bool) -> tuple[np.ndarray, float
     return np.maximum.reduce(tests), float((usual / allowed).max())
 
 
+def _measure_frame(copy: Saved, guess: np.ndarray, again: np.ndarray, kept_to: np.ndarray) -> Maps:
+    def every(stride: int) -> Maps:
+        bands = [
+            _measure(copy.pixels[rows], guess[rows], again[rows], copy.steps, kept_to)
+            for rows in (slice(top, top + BAND) for top in range(0, len(guess), stride * BAND))
+        ]
+        return {name: np.concatenate([band[name] for band in bands]) for name in bands[0]}
+
+    # If every pixel comes out the same, no block has an error, and a sample tells the direction.
+    if len(guess) > SAMPLED * BAND and not cv2.norm(again, copy.pixels, cv2.NORM_INF):
+        sample = every(SAMPLED)
+        if sample["coarse"].sum() >= ENOUGH_COARSE:
+            return sample
+    return every(1)
+
+
 def _measure(
     target: np.ndarray, guess: np.ndarray, again: np.ndarray, steps: np.ndarray, kept_to: np.ndarray
 ) -> Maps:
     """Figures for each block of the copy, of the source, and of the source saved like the copy."""
-    found, given, saved = (blocks.spectra(blocks.luma(p)) for p in (target, guess, again))
+    planes = [blocks.planes(pixels) for pixels in (target, guess, again)]
+    found, given, saved = (blocks.spectra(plane[0]) for plane in planes)
     difference, from_saved, size = found - given, np.abs(found - saved), np.abs(found)
     excess = np.minimum(beyond_steps(difference, kept_to), from_saved)
     unit = np.maximum(steps, 1)
@@ -151,11 +172,8 @@ def _measure(
     coded[..., 0] = from_saved[..., 0] >= max(unit[0] / 2, COARSE_STEP)
     off_step = np.minimum(np.abs(difference) / unit, 0.5) ** 2
 
-    colours = [blocks.chroma(pixels) for pixels in (target, guess, again)]
-    found_mean, given_mean, saved_mean = (
-        np.dstack([spectrum[..., 0] / blocks.SIDE, blocks.means(colour)])
-        for spectrum, colour in zip((found, given, saved), colours, strict=True)
-    )
+    colours = [plane[1:] for plane in planes]
+    found_mean, given_mean, saved_mean = (np.dstack(list(blocks.means(plane))) for plane in planes)
     # Anything between the source and its re-save is explained.
     explained = np.clip(
         found_mean, np.minimum(given_mean, saved_mean), np.maximum(given_mean, saved_mean)
@@ -164,7 +182,7 @@ def _measure(
     colour_error = np.minimum(
         _distance(colours[0], colours[2]), _distance(colours[0], colours[1]) - colour_loss
     )
-    colour_power = blocks.means(colours[1] ** 2) - given_mean[..., 1:] ** 2
+    colour_power = _power(colours[1]) - (given_mean[..., 1:] ** 2).sum(axis=2)
     fine = np.s_[..., 1:]
     detail = blocks.strength(given[fine])
     return {
@@ -181,12 +199,21 @@ def _measure(
         "mean": given_mean,
         "shift": found_mean - explained,
         "colour error": np.maximum(colour_error, 0),
-        "colour detail": np.sqrt(np.maximum(_both(colour_power), 0)),
+        "colour detail": np.sqrt(np.maximum(colour_power, 0)),
         "coded": np.array([np.count_nonzero(coded)]),
         "agreeing": np.array([np.count_nonzero(coded & (from_saved < unit / 2))]),
         "coarse": np.array([np.count_nonzero(coarse)]),
         "off step": np.array([np.vdot(off_step, coarse.astype(np.float32))]),
     }
+
+
+def _softening(target: np.ndarray, guess: np.ndarray) -> float:
+    """A blur of the whole frame looks usual in every block, so it needs a test of its own."""
+    rows = np.arange(len(guess)) // blocks.SIDE % max(guess.size // SOFTENING_SAMPLE, 1) == 0
+    found, given = (blocks.spectra(blocks.luma(p[rows]))[..., 1:] for p in (target, guess))
+    usual = max(float((found - given).std()), ROUNDING)
+    lost = ((given - found) * np.sign(given))[np.abs(given) > STRONG * usual]
+    return float(lost.sum() / (lost.size + FEW_STRONG) / usual)
 
 
 def _reproduced(maps: Maps) -> bool:
@@ -205,12 +232,12 @@ def _patches(values: np.ndarray) -> np.ndarray:
     return cv2.blur(values, (3, 3))
 
 
-def _both(channels: np.ndarray) -> np.ndarray:
-    return channels[..., 0] + channels[..., 1]
+def _power(colours: np.ndarray) -> np.ndarray:
+    return blocks.means(colours * colours).sum(axis=0)
 
 
 def _distance(first: np.ndarray, second: np.ndarray) -> np.ndarray:
-    return np.sqrt(_both(blocks.means((first - second) ** 2)))
+    return np.sqrt(_power(first - second))
 
 
 def _share(part: np.ndarray, whole: np.ndarray, default: float) -> float:
@@ -219,7 +246,7 @@ def _share(part: np.ndarray, whole: np.ndarray, default: float) -> float:
 
 def _usual(error: np.ndarray, detail: np.ndarray) -> np.ndarray:
     """For each block, the median error of the blocks that are about as busy."""
-    order = np.argsort(detail, axis=None, kind="stable")
+    order = _ascending(detail)
     details, errors = detail.ravel()[order], error.ravel()[order]
     # A page is mostly blank, and its print must still fill several bins.
     blank = int(np.searchsorted(details, BLANK))
@@ -230,6 +257,12 @@ def _usual(error: np.ndarray, detail: np.ndarray) -> np.ndarray:
     usual = [float(np.median(errors[part])) for part in bins]
     beyond = np.maximum(detail / max(levels[-1], 1), 1)
     return (np.interp(detail, levels, usual) * np.sqrt(beyond)).astype(np.float32)
+
+
+def _ascending(values: np.ndarray) -> np.ndarray:
+    """A stable `argsort` of float32 that is not negative, whose bits sort as its values do."""
+    keys = values.ravel().view(np.int32).astype(np.int64) << 32 | np.arange(values.size)
+    return np.sort(keys) & 0xFFFFFFFF
 
 
 def _tint(shift: np.ndarray, mean: np.ndarray) -> float:

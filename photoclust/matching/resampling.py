@@ -16,6 +16,7 @@ Filter = Callable[[np.ndarray, Size, list[Box]], np.ndarray]
 # The most that `adjustments` may be weighted: the sharpening that editors add after resizing,
 # and the fraction of a pixel by which programs disagree on where the frame ends.
 ADJUSTMENT_LIMITS = np.array([2.0, 0.6, 0.6, 0.6, 0.6, 0.6])
+SHARPENINGS = 2  # the first adjustments, which blur if their weight is negative
 _REACH = 5  # of the widest adjustment, in pixels
 _SLOPE = np.array([[1, -5, 0, 5, -1]], np.float32) / 6
 _TONES = np.arange(256) / 255

@@ -14,11 +14,20 @@ from PIL import Image
 
 from photoclust.files.decoding import JpegCoding
 from photoclust.matching import blocks
-from photoclust.matching.resampling import ADJUSTMENT_LIMITS, FILTERS, Box, adjustments, gather
+from photoclust.matching.resampling import (
+    ADJUSTMENT_LIMITS,
+    FILTERS,
+    SHARPENINGS,
+    Box,
+    adjustments,
+    gather,
+)
 
 TILE = 48  # whole JPEG blocks, whatever the chroma subsampling
 TILES = 12
 CLOSE_ENOUGH = 0.08  # grey levels: about what rounding leaves
+# No other filter is tried once one leaves little in grey, and gives nearly all pixels in colour.
+CLOSE_FILTER, SAME_PIXELS = 0.3, 0.99
 # A picture is no enlargement if enlarging leaves this many grey levels of its tiles unexplained.
 OWN_DETAIL = 2.5
 LEAST_ADJUSTED = 80 * 80  # pixels: in a smaller picture, a fitted filter could absorb a spot
@@ -101,7 +110,11 @@ def imitate(source: np.ndarray, copy: Saved) -> tuple[np.ndarray, np.ndarray] | 
             misfits[resize] = sample.misfit(resize(grey, size, sample.boxes))
             if source.size < copy.pixels.size and min(misfits.values()) > 3 * OWN_DETAIL:
                 return None
-        resize = min(misfits, key=misfits.__getitem__)
+            close = misfits[resize] < CLOSE_FILTER
+            if close and sample.reproduced_by(resize(source, size, sample.boxes)):
+                break
+        else:
+            resize = min(misfits, key=misfits.__getitem__)
         if source.size < copy.pixels.size and misfits[resize] > OWN_DETAIL:
             return None
         guess = resize(source, size, [(0, 0, *size)])
@@ -116,7 +129,7 @@ def imitate(source: np.ndarray, copy: Saved) -> tuple[np.ndarray, np.ndarray] | 
     if sample.thrifty(tiles, resized):
         sample.steps = sample.steps * THRIFTY_STEPS
     if resized and copy.area >= LEAST_ADJUSTED:
-        guess = sample.adjusted(guess)
+        guess = sample.adjusted(guess, may_soften=not copy.codec)
     return guess, sample.steps
 
 
@@ -125,11 +138,18 @@ class _Sample:
 
     def __init__(self, copy: Saved) -> None:
         self.boxes, self.steps = _busy_tiles(copy.pixels), copy.steps
-        self._tiles = gather(copy.pixels, self.boxes)
+        self._tiles, self._coding = gather(copy.pixels, self.boxes), copy.jpeg
         self._spectra = blocks.spectra(blocks.luma(self._tiles))
 
     def misfit(self, tiles: np.ndarray) -> float:
         return float(blocks.strength(beyond_steps(self._missing(tiles), self.steps)).mean())
+
+    def reproduced_by(self, tiles: np.ndarray) -> bool:
+        """Each tile's rim is left out, since a decoder blends in the colour beyond it."""
+        again = resaved(tiles, self._coding) if self._coding else tiles
+        equal = (again == self._tiles).reshape(len(self.boxes), -1, *tiles.shape[1:])
+        inner = equal[:, 1:-1, 1:-1]
+        return bool(inner.size and inner.mean() >= SAME_PIXELS)
 
     def earlier_save(self, tiles: np.ndarray, misfit: float) -> dict[str, int] | None:
         grey = cv2.cvtColor(tiles, cv2.COLOR_RGB2GRAY)
@@ -156,7 +176,7 @@ class _Sample:
             0.02 * lost.size, (1.5 if resized else 5) * larger, 4 * (lost > 1).sum()
         )
 
-    def adjusted(self, guess: np.ndarray) -> np.ndarray:
+    def adjusted(self, guess: np.ndarray, *, may_soften: bool) -> np.ndarray:
         """Make up for a filter that is none of the known ones, by least squares."""
         parts = zip(*(adjustments(guess, box) for box in self.boxes), strict=True)
         terms = np.column_stack([blocks.spectra(np.vstack(part)).ravel() for part in parts])
@@ -165,6 +185,8 @@ class _Sample:
         kept = (np.abs(self._spectra - missing.reshape(self._spectra.shape)) > self.steps).ravel()
         weights = np.linalg.lstsq(terms[kept], missing[kept], rcond=None)[0]
         weights = weights.clip(-ADJUSTMENT_LIMITS, ADJUSTMENT_LIMITS).astype(np.float32)
+        if not may_soften and weights[:SHARPENINGS].sum() < 0:
+            weights[:SHARPENINGS] = 0
         whole = adjustments(guess, (0, 0, guess.shape[1], guess.shape[0]))
         change = np.rint(sum(w * term for w, term in zip(weights, whole, strict=True)))
         return (guess + change.astype(np.int16)[..., None]).clip(0, 255).astype(np.uint8)
@@ -181,7 +203,7 @@ def _busy_tiles(pixels: np.ndarray) -> list[Box]:
         return [(0, 0, width, height)]
     green = pixels[: rows * TILE : 2, : columns * TILE, 1]
     edges = cv2.absdiff(green[:, ::2], green[:, 1::2])
-    busy = blocks.means(edges.astype(np.float32), TILE // 2).ravel()
+    busy = blocks.means(edges, TILE // 2).ravel()
     parts = np.array_split(np.arange(busy.size), min(TILES, busy.size))
     corners = [divmod(int(part[busy[part].argmax()]), columns) for part in parts]
     return [(x * TILE, y * TILE, (x + 1) * TILE, (y + 1) * TILE) for y, x in corners]

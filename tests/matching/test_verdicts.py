@@ -58,6 +58,23 @@ def test_a_faint_edit_does_not_replace_the_coarser_original_that_it_accounts_for
     assert not verdict(coarse, jpeg(edit, 97)).proves
 
 
+def test_a_large_exact_copy_is_proved_but_not_with_a_speck_in_any_band():
+    large = jpeg(noisy(samples.scaled(samples.photo("coffee"), 2.2), 4), 95)
+    source = saved(large)
+    assert compare(1, source, 2, saved(jpeg(opened(large), 80)))[:2] == (Finding.COPY, 1)
+    for top in range(30, len(source.pixels) - 8, 200):
+        specked = source.pixels.copy()
+        specked[top : top + 6, 500:506] ^= 128
+        assert not compare(1, source, 2, saved(jpeg(Image.fromarray(specked), 80))).proves
+
+
+def test_a_large_finer_resave_does_not_replace_the_original_that_it_reproduces():
+    coarse = jpeg(
+        noisy(samples.scaled(samples.photo("coffee").convert("L"), 2.2).convert("RGB"), 6), 75
+    )
+    assert verdict(coarse, jpeg(opened(coarse), 100))[:2] == (Finding.COPY, 1)
+
+
 def test_a_retouched_master_does_not_stand_for_the_smaller_unretouched_copy():
     picture = opened(original("astronaut"))
     master = jpeg(variants.retouched(picture), 95)

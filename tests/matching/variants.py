@@ -52,7 +52,7 @@ def spotted(picture, change, parts=12):
 
 
 def retouched(picture, radius=1.5, parts=12):
-    return spotted(picture, lambda spot: spot.filter(ImageFilter.GaussianBlur(radius)), parts)
+    return spotted(picture, lambda spot: _blurred(spot, radius), parts)
 
 
 def page(digit):
@@ -67,6 +67,10 @@ def page(digit):
 def _opencv(picture, factor, way):
     size = scaled(picture, factor).size
     return Image.fromarray(cv2.resize(np.asarray(picture), size, interpolation=way))
+
+
+def _blurred(picture, radius):
+    return picture.filter(ImageFilter.GaussianBlur(radius))
 
 
 def _thumbnail(picture):
@@ -113,5 +117,7 @@ CHANGES = {
         scaled(ImageEnhance.Contrast(p).enhance(1.04), 0.5)
     ),
     "sharpened": lambda p: jpeg(p.filter(ImageFilter.UnsharpMask(1, 60, 0))),
+    "blurred as WebP": lambda p: encoded(_blurred(p, 0.8), "WEBP", quality=80),
+    "blurred as smaller WebP": lambda p: encoded(scaled(_blurred(p, 2), 0.5), "WEBP", quality=80),
     "grain": lambda p: jpeg(noisy(p, 2), 96),
 }
