@@ -17,7 +17,7 @@ from photoclust.store import links, settings
 from photoclust.store.database import Store
 
 SAVE_EVERY = 64
-MIN_SCORE = 0.05  # of a doubtful pair that is worth keeping
+MIN_SCORE = 0.015  # of a doubtful pair that is worth keeping
 REMEMBERED_PAIRS = 50_000
 
 

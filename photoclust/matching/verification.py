@@ -24,7 +24,7 @@ _NO_SUPPORT = MIN_INLIERS - 1
 _FIRM_SUPPORT = 12  # a match with less gets a second, closer look
 _WORTH_RECHECKING = 0.15
 _ORDINARY_PALETTES = 0.8
-_ORDINARY_STANDOUT, _MAX_STANDOUT = 2.0, 6.0
+_ORDINARY_STANDOUT, _MAX_LIFT = 1.8, 9.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,13 +57,14 @@ def confidence(support: float, palettes: float) -> float:
 
 
 def with_standout(score: float, support: int, standout: float) -> float:
-    """A confidence, raised if the index found the pair far more alike than unrelated pictures.
+    """A confidence, weighed by how much more alike than unrelated pictures the index found them.
 
-    Without real geometry that makes a pair worth a look, but never verified.
+    Where all pictures share their kind of detail, as documents do, a few inliers mean little.
+    Without real geometry a pair can be worth a look, but is never verified.
     """
-    lift = (min(max(standout, _ORDINARY_STANDOUT), _MAX_STANDOUT) / _ORDINARY_STANDOUT) ** 2
-    raised = score * lift / (score * lift + 1 - score)
-    return raised if support > MIN_INLIERS else raised * CERTAIN
+    lift = min((max(standout, 1) / _ORDINARY_STANDOUT) ** 3, _MAX_LIFT)
+    weighed = score * lift / (score * lift + 1 - score)
+    return weighed if support > MIN_INLIERS else weighed * CERTAIN
 
 
 def verify(a: Subject, b: Subject, geometry: Geometry = general) -> Evidence:

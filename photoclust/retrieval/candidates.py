@@ -56,10 +56,10 @@ def colour_weights(index: Index, rows: np.ndarray, palette: np.ndarray) -> np.nd
 
 
 def standout(scores: np.ndarray) -> list[float]:
-    """Scores, best first, against that of unrelated pictures. At most 1 if none can be told."""
+    """Scores, best first, against that of unrelated pictures."""
     if not len(scores):
         return []
-    background = scores[BACKGROUND_RANK - 1 if len(scores) >= BACKGROUND_RANK else 0]
+    background = scores[min(BACKGROUND_RANK - 1, len(scores) // 2)]
     return (scores / max(background, scores[0] / 1000, 1e-9)).tolist()
 
 

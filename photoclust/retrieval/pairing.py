@@ -87,9 +87,18 @@ def _retrieve(index: Index, verifier: Verifier, seeds: list[int]) -> None:
     votes = sum(index.scores(verifier.description(seed).features, seed) for seed in seeds)
     candidates = shortlist(index, picture, description, EXPANSION_WEIGHT * votes)
     outcomes = [verifier.confirms(candidate) for candidate in candidates.first]
-    for candidate in candidates.further[:MAX_FURTHER]:
-        if not any(outcomes[-PATIENCE:]):
-            break
-        outcomes.append(verifier.confirms(candidate))
+    if not (all(outcomes) and _is_burst(verifier, candidates.further)):
+        for candidate in candidates.further[:MAX_FURTHER]:
+            if not any(outcomes[-PATIENCE:]):
+                break
+            outcomes.append(verifier.confirms(candidate))
     for other in candidates.mirrored:
         verifier.try_mirrored(other)
+
+
+def _is_burst(verifier: Verifier, further: list[Candidate]) -> bool:
+    """Whether hits run on past the usual reach. A few far links then hold the burst together."""
+    place = MAX_FURTHER
+    while place < len(further) and verifier.confirms(further[place]):
+        place *= 4
+    return place > MAX_FURTHER

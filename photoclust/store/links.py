@@ -51,7 +51,11 @@ def drop_unused(store: Store) -> None:
     with store.writing() as db:
         db.execute(f"DELETE FROM links WHERE NOT ({_PRESENT})")
         for table in "matched", "descriptions":
-            db.execute(f"DELETE FROM {table} WHERE picture NOT IN {_PICTURES}")
+            # Through the index, which spares reading a page of each large row.
+            db.execute(
+                f"""DELETE FROM {table} WHERE picture IN
+                (SELECT picture FROM {table} WHERE +picture NOT IN {_PICTURES})"""
+            )
 
 
 def _links(store: Store, condition: str, values: Sequence[object] = ()) -> list[Link]:

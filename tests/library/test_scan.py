@@ -72,6 +72,13 @@ def test_libraries_of_any_size(library, folder, scenes, views):
     assert names(library) == [scene for scene in truth if len(scene) > 1]
 
 
+def test_pictures_that_all_share_their_kind_of_detail_are_not_joined(library, folder):
+    for seed in range(40):
+        samples.save(samples.painting(seed), folder / f"{seed}.jpg")
+    library.scan(folder)
+    assert names(library) == []
+
+
 def test_pictures_without_features(library, folder):
     for size in (1, 1), (300, 200), (2000, 3):
         samples.save(samples.Image.new("RGB", size, (size[0] % 256, 90, 9)), folder / f"{size}.png")
