@@ -3,12 +3,14 @@
 import json
 import os
 import subprocess
+import sys
 from pathlib import Path
 
 import pillow_heif
 import pillow_jxl  # noqa: F401  # lets Pillow save the format
 import pytest
 from PIL import ExifTags, Image
+from platformdirs import user_cache_path
 from skimage import data
 
 COMMAND = os.environ.get("PHOTOCLUST_TEST_COMMAND")
@@ -16,7 +18,7 @@ SUFFIXES = "jpg", "png", "webp", "tif", "bmp", "avif", "heic", "jxl"
 pytestmark = pytest.mark.skipif(not COMMAND, reason="PHOTOCLUST_TEST_COMMAND is not set")
 
 
-def test_it_groups_names_and_searches_and_compiles_only_once(tmp_path, folder):
+def test_it_groups_names_and_searches_and_compiles_only_once(tmp_path, folder, monkeypatch):
     pillow_heif.register_heif_opener()
     photo, exif = Image.fromarray(data.astronaut()), Image.Exif()
     exif[ExifTags.IFD.GPSInfo] = {1: "N", 2: (64.0, 8.0, 48.0), 3: "W", 4: (21.0, 56.0, 0.0)}
@@ -24,7 +26,9 @@ def test_it_groups_names_and_searches_and_compiles_only_once(tmp_path, folder):
         photo.save(folder / f"photo.{suffix}", **({} if suffix == "tif" else {"quality": 95}))
     for number, other in enumerate([data.coffee(), data.chelsea(), data.rocket()]):
         Image.fromarray(other).save(folder / f"other{number}.jpg", exif=exif)
-    cache = tmp_path / "cache"
+    if sys.platform == "linux":
+        monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    cache = user_cache_path("numba", appauthor=False)  # a bundle's, whatever NUMBA_CACHE_DIR says
     environment = os.environ | {"PATH": "", "NUMBA_CACHE_DIR": str(cache)}
 
     def use(place):
