@@ -61,7 +61,10 @@ def clean(
 @click.argument("number", type=click.IntRange(1), required=False)
 @with_library
 def undo(library: "Library", number: int | None, as_json: bool) -> None:
-    """Put back the files of the last clean-up, or of the one with that NUMBER in `history`."""
+    """Put back the files of a clean-up.
+
+    By default the last one. NUMBER is as in `history`.
+    """
     with shown_task() as task:
         report = library.cleanup.undo(number, task)
     if as_json:
@@ -76,7 +79,10 @@ def undo(library: "Library", number: int | None, as_json: bool) -> None:
 @click.argument("number", type=click.IntRange(1), required=False)
 @with_library
 def history(library: "Library", number: int | None, as_json: bool) -> None:
-    """List the clean-ups and the quarantine folders, or the files of one clean-up."""
+    """List the clean-ups, or the files of one.
+
+    Quarantine folders that hold files are listed too.
+    """
     runs = library.cleanup.history()
     if number is not None:
         if number not in (run.id for run in runs):
@@ -123,7 +129,7 @@ def keep(library: "Library", photo: str, clear: bool, as_json: bool) -> None:
 @click.option("--role", type=click.Choice(ROLES), help="Give the folders this role.")
 @with_library
 def folders(library: "Library", paths: tuple[str, ...], role: "Role | None", as_json: bool) -> None:
-    """List the library's folders, after adding any FOLDER for the next scan.
+    """List the library's folders, or add some for the next scan.
 
     A preferred folder's files are kept first. Nothing in a protected folder is ever removed.
     """
@@ -151,12 +157,11 @@ def _show_plan(plan: "Plan", as_json: bool) -> None:
         print_json({"remove": remove, "held_back": held, "skipped": skipped, "gain": plan.gain})
         return
     for title, steps in ("Remove", remove), ("Held back", held):
-        rows = []
         for step in steps:
-            rows.append([step["path"], step["keeper"], step["reason"]])
-            rows += [[path, "", "Goes with its photo."] for path in step["companions"]]
-        if rows:
-            print_table([title, "Keeper", "Reason"], rows)
+            # A line each, since two paths side by side are wider than a terminal.
+            lines = [(title, step["path"]), *(("With", path) for path in step["companions"])]
+            for label, text in *lines, ("Keep", step["keeper"]), ("Why", step["reason"]):
+                click.echo(f"{label:11}{printable(text)}")
             click.echo()
     _list("Left out", plan.dropped)
     if not remove:

@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING
 
 import click
 
-from photoclust.cli import organising
+from photoclust.cli.listing import KINDS
 from photoclust.cli.options import with_library
 from photoclust.cli.output import counted, print_json, printable, shown_task
-from photoclust.cli.searching import search
+from photoclust.cli.searching import box_option
 
 if TYPE_CHECKING:
     from photoclust.library.api import Library
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 FORMATS: "dict[str, Format]" = {".csv": "csv", ".html": "html", ".htm": "html"}
 
 
-@click.command(params=[option for option in search.params if option.name == "box"])
+@click.command()
 @click.argument("target", type=click.Path(path_type=Path, readable=False))
 @click.option(
     "--as",
@@ -28,10 +28,11 @@ FORMATS: "dict[str, Format]" = {".csv": "csv", ".html": "html", ".htm": "html"}
 )
 @click.option(
     "--kind",
-    type=click.Choice(["duplicates", "scenes", "places"]),
+    type=click.Choice(KINDS),
     help="Which groups. Default: duplicates.",
 )
 @click.option("--search", "image", metavar="IMAGE", help="Export this picture's matches instead.")
+@box_option
 @click.option(
     "--top", type=click.IntRange(1), default=200, show_default=True, help="Matches at most."
 )
@@ -74,4 +75,4 @@ def export(
     click.echo(f"Exported {counted(done.photos, 'photo')} to {printable(str(done.path))}")
 
 
-COMMANDS = [export, *organising.COMMANDS]
+COMMANDS = [export]

@@ -6,7 +6,16 @@ from typing import Any
 import click
 
 from photoclust import __version__
-from photoclust.cli import cleaning, configuring, exporting, listing, reviewing, scanning, searching
+from photoclust.cli import (
+    cleaning,
+    configuring,
+    exporting,
+    listing,
+    organising,
+    reviewing,
+    scanning,
+    searching,
+)
 from photoclust.cli.options import library_option
 from photoclust.cli.output import printable
 from photoclust.errors import PhotoclustError
@@ -53,6 +62,6 @@ def window(ctx: click.Context, folders: tuple[str, ...], library_path: Path | No
     ctx.exit(ctx.obj(list(folders), library_path))
 
 
-for module in scanning, listing, searching, reviewing, cleaning, exporting, configuring:
+for module in scanning, listing, searching, reviewing, cleaning, organising, exporting, configuring:
     for command in module.COMMANDS:
         photoclust.add_command(command)

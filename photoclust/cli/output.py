@@ -9,6 +9,9 @@ import click
 
 from photoclust.library.tasks import Progress, Task
 
+# A longer cell pushes the rest of its own row along, so that one long name spoils one row.
+WIDEST_COLUMN = 64
+
 
 def print_json(result: object) -> None:
     click.echo(json.dumps(result))
@@ -22,7 +25,8 @@ def printable(text: str) -> str:
 def print_table(heading: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     """Columns are padded and never cut, so that a path can be copied. An empty row is a gap."""
     cells = [[printable(str(cell)) for cell in row] for row in rows]
-    widths = [max(len(row[n]) for row in [heading, *cells] if row) for n in range(len(heading))]
+    columns = zip(heading, *filter(None, cells), strict=True)
+    widths = [max(size for size in map(len, column) if size <= WIDEST_COLUMN) for column in columns]
 
     def line(row: Sequence[str]) -> str:
         return "  ".join(map(str.ljust, row, widths)).rstrip()

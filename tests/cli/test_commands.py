@@ -9,6 +9,7 @@ from click.testing import CliRunner
 
 from photoclust import __version__
 from photoclust.cli.main import photoclust
+from photoclust.cli.output import print_table
 from tests import samples
 
 ODD_NAME = "-[red]copy\n\x1b[2J\t" + os.fsdecode(b"\xff.jpg")
@@ -136,3 +137,8 @@ def test_help_and_an_unchanged_rescan_load_nothing_heavy(home):
         loaded = {line.rpartition("|")[2].strip() for line in log.splitlines()}
         assert "click" in loaded
         assert not loaded & {"cv2", "numba", "PIL", "PySide6", "scipy"}
+
+
+def test_one_long_name_does_not_widen_every_row(capsys):
+    print_table(["File", "Why"], [["a.jpg", "empty"], [], ["long" * 50, "broken"]])
+    assert capsys.readouterr().out.splitlines()[:2] == ["File   Why", "a.jpg  empty"]
