@@ -1,9 +1,10 @@
 """How soon the window shows a large library, and the longest that it then stalls.
 
-    python -m benchmarks.window_scale [--photos N | --library DIR]
+    python -m benchmarks.window_scale [--photos N | --library DIR | --scan FOLDER]
 
-Without --library the photos are synthetic records with one preview between them, so the figures
-are the window's own share, without the database's.
+--scan adds a folder to an empty library, and scrolls All Photos until the scan is over.
+Without a library or folder the photos are synthetic records with one preview between them, so the
+figures are the window's own share, without the database's.
 """
 
 import argparse
@@ -11,23 +12,31 @@ import io
 import itertools
 import tempfile
 import time
+from collections import defaultdict
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
 from benchmarks.window_search import run_until
 from photoclust.gui.assembly import open_window
 from photoclust.gui.pages.arranging import Order
 from photoclust.gui.pages.groups import DuplicatesPage
+from photoclust.gui.scanning import ScanState
 from photoclust.gui.smoothness import smooth_interpreter
+from photoclust.gui.window import MainWindow
 from photoclust.library.api import Library
 from photoclust.library.results import Group, Member
+from photoclust.library.tasks import Stage
 from photoclust.store.records import Folder, Photo
 from tests import samples
 
 PHASE_SECONDS = 4
-SCROLL_PIXELS = 60  # at each turn of the event loop
+SCROLL_PIXELS = 60  # at each step
+FRAME_MS = 16
+NOTICEABLE_SECONDS = 0.05
 
 
 class SyntheticLibrary(Library):
@@ -79,6 +88,42 @@ def longest_stall(step: Callable[[], object], finished: Callable[[], object]) ->
     return max(later - earlier for earlier, later in itertools.pairwise(turns))
 
 
+def scroll(window: MainWindow) -> None:
+    bar = window.page.grid.verticalScrollBar()
+    bar.setValue((bar.value() + SCROLL_PIXELS) % (bar.maximum() + 1))
+
+
+def measure_scan(library: Library, folder: Path) -> None:
+    window = open_window(library)
+    catalog, scanner = window.workspace.catalog, window.workspace.scanner
+    window.resize(1280, 720)
+    run_until(lambda: catalog.videos.loaded and scanner.state == ScanState.IDLE)
+    stages, gaps = [Stage.LOOKING], defaultdict(list)
+    scanner.progressed.connect(lambda progress: stages.append(progress.stage))
+    last = time.perf_counter()
+
+    def turn() -> bool:
+        nonlocal last
+        previous, last = last, time.perf_counter()
+        gaps[stages[-1]].append(last - previous)
+        return scanner.state != ScanState.RUNNING and catalog.settled
+
+    # At a screen's pace: painting without a break would take the processor from the scan.
+    wheel = QTimer(interval=FRAME_MS)
+    wheel.timeout.connect(lambda: window.page is window.sidebar.pages[0] and scroll(window))
+    wheel.start()
+    scanner.add_folders([str(folder.absolute())])
+    run_until(turn)
+    wheel.stop()
+    print(scanner.problem or f"{len(catalog.photos.value.items)} photos")
+    print(f"{'stage':24}{'seconds':>8}{'longest stall':>16}{'over 50 ms':>12}")
+    for stage, own in gaps.items():
+        noticeable = sum(gap > NOTICEABLE_SECONDS for gap in own)
+        print(f"{stage:24}{sum(own):8.1f}{max(own) * 1000:13.0f} ms{noticeable:12}")
+    window.close()
+    window.workspace.close()
+
+
 def measure(library: Library) -> None:
     started = time.perf_counter()
     window = open_window(library)
@@ -91,22 +136,18 @@ def measure(library: Library) -> None:
     seconds = time.perf_counter() - started
     print(f"opening the window to a grid of {len(photos.grid.contents)} photos: {seconds:.2f} s")
 
-    def scroll() -> None:
-        bar = window.page.grid.verticalScrollBar()
-        bar.setValue((bar.value() + SCROLL_PIXELS) % (bar.maximum() + 1))
-
-    def report(what: str, step: Callable[[], object]) -> None:
-        stall = longest_stall(step, lambda: window.page.settled)
+    def report(what: str) -> None:
+        stall = longest_stall(partial(scroll, window), lambda: window.page.settled)
         print(f"longest stall {what}: {stall * 1000:.0f} ms")
 
-    report("scrolling", scroll)
+    report("scrolling")
     catalog.refresh()
-    report("scrolling during a reload", scroll)
+    report("scrolling during a reload")
     photos.order_chip.choose(Order.NAME, Order.NAME)
-    report("scrolling during a sort by name", scroll)
+    report("scrolling during a sort by name")
     photos.order_chip.reset()
     window.go_to(window.find_page(DuplicatesPage))
-    report("scrolling duplicates", scroll)
+    report("scrolling duplicates")
     window.close()
     window.workspace.close()
 
@@ -115,9 +156,14 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--photos", type=int, default=100_000)
     parser.add_argument("--library", type=Path, help="a real library, already scanned")
+    parser.add_argument("--scan", type=Path, metavar="FOLDER", help="a real folder, to scan")
     options = parser.parse_args()
     QApplication([])
     with tempfile.TemporaryDirectory() as scratch, smooth_interpreter():
+        if options.scan:
+            with Library(scratch) as library:
+                measure_scan(library, options.scan)
+            return
         real = options.library
         with Library(real) if real else SyntheticLibrary(scratch, options.photos) as library:
             measure(library)
