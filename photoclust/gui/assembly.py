@@ -5,14 +5,19 @@ from functools import partial
 
 from photoclust.gui import wording
 from photoclust.gui.cleanup import feature as cleanup
+from photoclust.gui.cleanup.history import HistoryPage
+from photoclust.gui.cleanup.page import CleanupPage
 from photoclust.gui.dropping import DropTarget
 from photoclust.gui.organise import feature as organise
+from photoclust.gui.organise.repeats_page import RepeatsPage
 from photoclust.gui.pages.base import Page
 from photoclust.gui.pages.groups import DuplicatesPage, ScenesPage
 from photoclust.gui.pages.photos import PhotosPage
 from photoclust.gui.pages.skipped import SkippedPage
 from photoclust.gui.places import feature as places
+from photoclust.gui.places.pages import PlacesPage
 from photoclust.gui.review import feature as review
+from photoclust.gui.review.page import ReviewPage
 from photoclust.gui.search.feature import SearchPage, add_search
 from photoclust.gui.settings import feature as settings
 from photoclust.gui.window import MainWindow
@@ -20,18 +25,11 @@ from photoclust.gui.workspace import Workspace
 from photoclust.library.api import Library
 from photoclust.library.results import ScanReport
 
-# In the sidebar's order.
-PAGES: list[type[Page]] = [
-    PhotosPage,
-    DuplicatesPage,
-    ScenesPage,
-    *places.PAGES,
-    SearchPage,
-    *review.PAGES,
-    *organise.PAGES,
-    *cleanup.PAGES,
-    SkippedPage,
-]
+# The sidebar's sections, in order.
+PAGES: dict[str, list[type[Page]]] = {
+    "Library": [PhotosPage, DuplicatesPage, ScenesPage, PlacesPage, SearchPage],
+    "Tidy Up": [ReviewPage, RepeatsPage, CleanupPage, HistoryPage, SkippedPage],
+}
 # Each is called with the finished window, to add its commands and widgets.
 FEATURES: list[Callable[[MainWindow], object]] = [
     lambda window: DropTarget(window.workspace),

@@ -76,7 +76,9 @@ class Commands(QObject):
     def show_photo_menu(self, position: QPoint) -> None:
         menu = QMenu(self._window)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        menu.addActions([action for action in self._photo_actions if action.isEnabled()])
+        for action in self.menus["Photo"].actions():
+            if action.isSeparator() or (action in self._photo_actions and action.isEnabled()):
+                menu.addAction(action)
         menu.popup(position)
 
     def _run(self, command: PhotoCommand) -> None:

@@ -78,6 +78,7 @@ class DropTarget(Label):
     def _invite(self) -> None:
         either = "Drop a folder to add it, or a photo to search for it"
         self.setText(either if self._workspace.catalog.folders.value else "Drop to start")
-        self.setGeometry(self._workspace.window.rect())
+        window = self._workspace.window
+        self.setGeometry(window.rect().adjusted(0, window.menuBar().height(), 0, 0))
         self.show()
         self.raise_()

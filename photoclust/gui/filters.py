@@ -11,11 +11,14 @@ from PySide6.QtWidgets import (
     QDialogButtonBox,
     QFileDialog,
     QFormLayout,
+    QLineEdit,
     QWidget,
 )
 
 from photoclust.gui import wording
 from photoclust.gui.catalog import Catalog
+from photoclust.gui.look import theme
+from photoclust.gui.look.icons import icon
 from photoclust.gui.widgets.buttons import Chip, Choice
 from photoclust.store.records import Photo
 
@@ -86,3 +89,11 @@ def _ask_for_days(parent: QWidget, days: tuple[str, str] | None) -> Choice | Non
     first, last = sorted(field.date().toString(iso) for field in fields)
     dialog.deleteLater()
     return (f"{wording.day(first)} – {wording.day(last)}", (first, last)) if accepted else None
+
+
+def filter_field(name: str) -> QLineEdit:
+    field = QLineEdit(placeholderText=name, clearButtonEnabled=True)
+    field.setAccessibleName(name)
+    field.setMaximumWidth(220)
+    field.addAction(icon("magnifying-glass", theme.MUTED), QLineEdit.ActionPosition.LeadingPosition)
+    return field

@@ -122,8 +122,9 @@ def _help(workspace: Workspace) -> None:
         message(
             window,
             f"photoclust {__version__}",
-            "Finds duplicate photos, scenes and objects, without going online. "
+            "Finds duplicate photos, scenes and objects, without going online.",
             f"This library is stored in {workspace.library.path}.",
+            "Town names from GeoNames (geonames.org), CC BY 4.0",
         ).open()
 
     commands.add("Help", "&Keyboard Shortcuts", lambda: show_shortcuts(workspace), "F1", "?")

@@ -1,5 +1,7 @@
 """The scan's progress, with Pause and Cancel."""
 
+from dataclasses import replace
+
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QFrame, QProgressBar
 
@@ -65,10 +67,5 @@ class ScanPanel(QFrame):
         self.pause_button.setText("Resume" if paused else "Pause")
         self._bar.setRange(0, progress.total or int(paused))
         self._bar.setValue(progress.done)
-        if progress.total:
-            parts = [f"{progress.done:,} of {progress.total:,}"]
-        else:
-            parts = [f"{progress.done:,} so far" if progress.done else "One moment…"]
-        if progress.seconds_left is not None and not paused:
-            parts.append(wording.time_left(progress.seconds_left))
-        self.detail.setText(" · ".join(parts))
+        shown = replace(progress, seconds_left=None) if paused else progress
+        self.detail.setText(wording.progress(shown))

@@ -56,7 +56,7 @@ class Scanner(QObject):
         self.rescan()
 
     def interpose(self, work: Callable[[], T], done: Callable[[T], object], failed: Failed) -> None:
-        """Do one such change as `Jobs.start` would, with a routine scan after it."""
+        """Do one such change as `Jobs.start` would, then check for changes."""
 
         def finish(tell: Callable[..., object], outcome: object) -> None:
             self._carry_on()
@@ -65,10 +65,12 @@ class Scanner(QObject):
         self._changes.append(
             lambda: self._jobs.start(work, partial(finish, done), partial(finish, failed))
         )
-        self._scan_due = True
-        if self._task:
+        if self.state == ScanState.PAUSED:
+            self.cancel()  # it holds the library, and must not carry on by itself afterwards
+        elif self._task and self.state == ScanState.RUNNING:
             self._task.cancel()
             self._enter(ScanState.IDLE)
+        self.check_for_changes()
         self._advance()
 
     def rescan(self) -> None:

@@ -3,8 +3,6 @@
 from typing import NamedTuple
 
 from PySide6.QtCore import (
-    QModelIndex,
-    QPersistentModelIndex,
     QPoint,
     QRect,
     QRectF,
@@ -30,10 +28,10 @@ from photoclust.gui.scan_panel import ScanPanel
 from photoclust.gui.widgets.boxes import STRETCH, column, row
 from photoclust.gui.widgets.buttons import action_button
 from photoclust.gui.widgets.drawing import RIGHT, SMOOTH, draw_text, fill_rounded, stroke_rounded
+from photoclust.gui.widgets.tables import Index
 from photoclust.gui.workspace import Workspace
 
 Target = Page | str  # a page, or a folder's path
-Index = QModelIndex | QPersistentModelIndex
 ROLE_MARKS = {
     "normal": ("folder-simple", ""),
     "preferred": ("star", "Preferred"),
@@ -56,6 +54,7 @@ class Sidebar(QFrame):
         super().__init__()
         self._workspace = workspace
         self.pages: list[Page] = []
+        self._headings: dict[Page, str] = {}  # of the section that a page is the first of
         self.entries: list[Entry] = []
         self.target: Target | None = None
         self.setObjectName("sidebar")
@@ -77,7 +76,9 @@ class Sidebar(QFrame):
         self.setLayout(column(*parts, spacing=8, margins=(10, 4, 10, 10)))
         workspace.catalog.folders.changed.connect(self._update)
 
-    def add_page(self, page: Page) -> None:
+    def add_page(self, page: Page, section: str) -> None:
+        if section not in self._headings.values():
+            self._headings[page] = section
         self.pages.append(page)
         page.summary_changed.connect(self._update)
         self._update()
@@ -87,8 +88,11 @@ class Sidebar(QFrame):
         self._update()
 
     def _update(self) -> None:
-        self.entries = [Entry("Library")]
-        self.entries += [Entry(p.title, p, p.icon, p.count, p.note) for p in self.pages]
+        self.entries = []
+        for page in self.pages:
+            if page in self._headings:
+                self.entries.append(Entry(self._headings[page]))
+            self.entries.append(Entry(page.title, page, page.icon, page.count, page.note))
         self.entries.append(Entry("Folders"))
         for folder in self._workspace.catalog.folders.value:
             glyph, note = ("cloud-slash", "Offline") if folder.offline else ROLE_MARKS[folder.role]
@@ -106,7 +110,7 @@ class Sidebar(QFrame):
             item.setFlags(usable if entry.target else Qt.ItemFlag.NoItemFlags)
             item.setToolTip(wording.tooltip(entry.target) if isinstance(entry.target, str) else "")
             lines = 2 if entry.note else 1
-            padding = 16 if entry.target else 24
+            padding = 13 if entry.target else 18
             item.setSizeHint(QSize(0, lines * self.fontMetrics().height() + padding))
             if entry.target and entry.target == self.target and position != self.list.currentRow():
                 self.list.setCurrentRow(position)
@@ -133,7 +137,7 @@ class _EntryPainter(QStyledItemDelegate):
         painter.setRenderHints(SMOOTH)
         if entry.target is None:
             font = theme.font(0.85, strong=True)
-            draw_text(painter, rect.adjusted(10, 12, 0, 0), entry.title, font, theme.MUTED)
+            draw_text(painter, rect.adjusted(10, 10, 0, 0), entry.title, font, theme.MUTED)
             return
         selected = entry.target == self._sidebar.target
         if selected or option.state & QStyle.StateFlag.State_MouseOver:
@@ -141,7 +145,7 @@ class _EntryPainter(QStyledItemDelegate):
         if selected and self._sidebar.list.hasFocus():
             stroke_rounded(painter, rect.adjusted(0.5, 0.5, -0.5, -0.5), theme.ACCENT, 7, 1)
         height = option.fontMetrics.height()
-        line = QRectF(rect.left() + 38, rect.top() + 7, rect.width() - 48, height)
+        line = QRectF(rect.left() + 38, rect.top() + 5.5, rect.width() - 48, height)
         place = QRect(int(rect.left()) + 10, int(line.center().y()) - 9, 18, 18)
         icon(entry.icon, theme.ACCENT if selected else theme.MUTED).paint(painter, place)
         small = theme.font(0.9)

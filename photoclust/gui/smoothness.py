@@ -35,9 +35,12 @@ def smooth_interpreter() -> Iterator[None]:
     timer.start()
     sys.setswitchinterval(SWITCH_SECONDS)
     gc.disable()
+    # What exists once the event loop starts is there to stay, and takes a few frames to visit.
+    QTimer.singleShot(0, timer, gc.freeze)
     try:
         yield
     finally:
         timer.stop()
+        gc.unfreeze()
         gc.enable()
         sys.setswitchinterval(interval)

@@ -1,9 +1,9 @@
 """The main window: it holds the sidebar, the inspector and one page at a time."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import TypeVar
 
-from PySide6.QtCore import QByteArray, Signal
+from PySide6.QtCore import QByteArray, QSize, Signal
 from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QMainWindow, QSplitter, QStackedWidget
 
@@ -21,14 +21,15 @@ from photoclust.gui.workspace import Workspace
 from photoclust.library.api import Library
 
 P = TypeVar("P", bound=Page)
-FIRST_SIZE = 1280, 800
+FIRST_SIZE = QSize(1280, 800)
+SCREEN_SHARE = 0.94  # leaves room for the title bar, whose height is not known until it shows
 SIDEBAR_WIDTH = 232
 
 
 class MainWindow(QMainWindow):
     page_changed = Signal()
 
-    def __init__(self, library: Library, pages: Iterable[type[Page]]) -> None:
+    def __init__(self, library: Library, pages: Mapping[str, Iterable[type[Page]]]) -> None:
         super().__init__()
         self.setWindowTitle("photoclust")
         self.setWindowIcon(app_icon())
@@ -43,8 +44,10 @@ class MainWindow(QMainWindow):
             self._panes.addWidget(pane)
         self._panes.setStretchFactor(1, 1)
         self.setCentralWidget(self._panes)
-        for kind in pages:
-            self._add_to_sidebar(kind(workspace))
+        for section, kinds in pages.items():
+            for kind in kinds:
+                self._add_to_sidebar(kind(workspace), section)
+            workspace.commands.separate("Go")
         self.folder_page = FolderPage(workspace)
         self.welcome, self.viewer = WelcomePage(workspace), Viewer(workspace)
         self.page: Page = Page(workspace)  # blank, until it is known what the library holds
@@ -94,22 +97,21 @@ class MainWindow(QMainWindow):
             settings.setValue("page", self.sidebar.target.title)
         self.workspace.jobs.stop()
 
-    def _add_to_sidebar(self, page: Page) -> None:
-        self.sidebar.add_page(page)
-        number = len(self.sidebar.pages)
-        keys = [f"Ctrl+{number}"] if number < 10 else []
-        self.workspace.commands.add("Go", page.title, lambda: self.go_to(page), *keys)
+    def _add_to_sidebar(self, page: Page, section: str) -> None:
+        self.sidebar.add_page(page, section)
+        key = page.key or f"Ctrl+{len(self.sidebar.pages)}"
+        self.workspace.commands.add("Go", page.title, lambda: self.go_to(page), key)
 
     def _restore(self) -> None:
         geometry, panes = map(self.workspace.settings.value, ["geometry", "panes"])
         if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):
-            room = self.screen().availableSize()
-            self.resize(min(FIRST_SIZE[0], room.width()), min(FIRST_SIZE[1], room.height()))
+            self.resize(FIRST_SIZE.boundedTo(self.screen().availableSize() * SCREEN_SHARE))
         if not (isinstance(panes, QByteArray) and self._panes.restoreState(panes)):
             self._panes.setSizes([SIDEBAR_WIDTH, 1, 1])
 
     def _show(self, page: Page, *, alone: bool = False) -> None:
-        self.page = page
+        # Asked first: hiding what has the focus hands it to the sidebar.
+        self.page, in_sidebar = page, self.sidebar.list.hasFocus()
         if self._stack.indexOf(page) < 0:
             self._stack.addWidget(page)
         self.sidebar.setVisible(not alone)
@@ -117,7 +119,7 @@ class MainWindow(QMainWindow):
         self._show_inspector()
         self.workspace.commands.use_handlers(page.handlers)
         page.enter()
-        if not self.sidebar.list.hasFocus():
+        if alone or not in_sidebar:
             page.setFocus()
         self.page_changed.emit()
 

@@ -7,6 +7,7 @@ from datetime import date, datetime
 
 from PySide6.QtCore import QDate, QLocale, QTime
 
+from photoclust.library.tasks import Progress
 from photoclust.store.records import Photo
 
 # Control characters, line separators, direction overrides, and bytes that were not UTF-8.
@@ -66,7 +67,15 @@ def day_and_time(iso: str) -> str:
     return f"{day(iso, 'd MMMM yyyy')}, {QTime(parsed.hour, parsed.minute).toString('HH:mm')}"
 
 
-def time_left(seconds: float) -> str:
+def progress(now: Progress) -> str:
+    if now.total:
+        done = f"{now.done:,} of {now.total:,}"
+    else:
+        done = f"{now.done:,} so far" if now.done else "One moment…"
+    return done if now.seconds_left is None else f"{done} · {_time_left(now.seconds_left)}"
+
+
+def _time_left(seconds: float) -> str:
     if seconds < 55:
         return f"{max(5, round(seconds / 5) * 5)} s left"
     hours, minutes = divmod(round(seconds / 60), 60)

@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QDialog, QPushButton
 from photoclust.gui.cleanup.keepers import BestButton
 from photoclust.gui.cleanup.roles import RoleOffer
 from photoclust.gui.cleanup.runner import Runner
-from photoclust.gui.cleanup.tables import Table
 from photoclust.gui.widgets.labels import Label
+from photoclust.gui.widgets.tables import Table
 from tests.gui.driving import (
     LEFT,
     answer,
@@ -194,3 +194,16 @@ def test_protection_is_offered_for_a_new_folder_and_can_be_lifted(qtbot, window,
     menu.actions()[0].trigger()
     wait(qtbot, lambda: folders.value[0].role == "normal")
     assert len(listed(go(qtbot, window, "Clean Up"))) == 2
+
+
+def test_a_stopped_scan_stays_stopped_through_a_cleanup_and_its_undo(qtbot, cleaning):
+    scanner, groups = cleaning.workspace.scanner, sections(go(qtbot, cleaning, "Duplicates").grid)
+    scanner.cancel()
+    states = []
+    scanner.state_changed.connect(lambda: states.append(scanner.state))
+    go(qtbot, cleaning, "Clean Up")
+    assert move_to_trash(qtbot, cleaning).startswith("Moved 2 files")
+    assert sections(go(qtbot, cleaning, "Duplicates").grid) == []
+    qtbot.mouseClick(Runner.of(cleaning.workspace).undo_button, LEFT)
+    assert finish(qtbot, cleaning) == "Put back 2 files"
+    assert (sections(cleaning.page.grid), states) == (groups, [])

@@ -1,4 +1,5 @@
 import os
+import re
 import shutil
 import sys
 import threading
@@ -8,10 +9,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QWidget
 
 from photoclust.errors import PhotoclustError
+from photoclust.gui.assembly import PAGES
 from photoclust.gui.failures import Failures
 from photoclust.gui.look import theme
 from photoclust.gui.pages.arranging import Order
 from photoclust.gui.scanning import ScanState
+from photoclust.gui.window import MainWindow
 from photoclust.library.api import Library
 from tests import samples
 from tests.gui.driving import (
@@ -58,7 +61,7 @@ def test_a_dropped_folder_is_grouped(qtbot, window, album):
     assert not {"cat.jpg", "rocket.jpg"} & {name for scene in scenes for name in scene}
 
     skipped = go(qtbot, window, "Skipped")
-    assert [os.path.basename(file.path) for file in skipped.model.files] == ["broken.jpg"]
+    assert [os.path.basename(file.path) for file in skipped.table.rows] == ["broken.jpg"]
     assert "1 video not scanned" in skipped.subheading.text()
 
 
@@ -280,3 +283,40 @@ def test_a_failed_job_is_shown_and_logged(qtbot, window, library, error, title):
     assert title in box.text()
     assert "<b>" not in box.informativeText()
     assert "<b>boom" in (library.path / "photoclust.log").read_text()
+
+
+def test_every_page_has_a_key_and_no_key_or_menu_letter_has_two_meanings(window):
+    menus = window.workspace.commands.menus
+    assert all(action.shortcuts() for action in menus["Go"].actions() if not action.isSeparator())
+    keys = [k.toString() for menu in menus.values() for a in menu.actions() for k in a.shortcuts()]
+    assert len(keys) == len(set(keys))
+    for menu in menus.values():
+        letters = re.findall("&(.)", " ".join(action.text() for action in menu.actions()).lower())
+        assert sorted(letters) == sorted(set(letters))
+
+
+def test_the_first_window_leaves_room_for_its_title_bar(library):
+    window = MainWindow(library, PAGES)
+    assert window.height() + 30 < window.screen().availableSize().height()
+    window.workspace.close()
+    window.deleteLater()
+
+
+@pytest.mark.parametrize("title", ["Duplicates", "Review", "Repeated Folders", "Clean Up"])
+def test_a_stopped_scan_is_not_taken_for_a_tidy_library(qtbot, library, launch, folder, title):
+    samples.save(samples.painting(0), folder / "only.jpg")
+    window = launch(library, folder)
+    body = go(qtbot, window, title).body
+    window.workspace.scanner.cancel()
+    wait(qtbot, lambda: body.notice.title == "Scan not finished")
+    body.notice.run()
+    wait(qtbot, lambda: body.notice.icon == "check-circle")
+
+
+def test_a_page_reached_by_its_key_has_the_focus(qtbot, browsing):
+    for action in browsing.workspace.commands.menus["Go"].actions():
+        if action.text() in (page.title for page in browsing.sidebar.pages):
+            action.trigger()
+            settle(qtbot, browsing)
+            focus = QApplication.focusWidget()
+            assert focus is browsing.page or browsing.page.isAncestorOf(focus), action.text()

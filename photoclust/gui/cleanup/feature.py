@@ -2,20 +2,16 @@
 
 from collections.abc import Iterable, Sequence
 
-from photoclust.gui.cleanup.history import HistoryPage
 from photoclust.gui.cleanup.keepers import add_keeper_commands
 from photoclust.gui.cleanup.page import CleanupPage
 from photoclust.gui.cleanup.roles import RoleOffer, add_role_choices
 from photoclust.gui.commands import PhotoCommand
-from photoclust.gui.pages.base import Page
 from photoclust.gui.pages.groups import DuplicatesPage
 from photoclust.gui.widgets.buttons import push_button
 from photoclust.gui.window import MainWindow
 from photoclust.gui.workspace import Workspace
 from photoclust.library.results import Group
 from photoclust.store.records import Photo
-
-PAGES: list[type[Page]] = [CleanupPage, HistoryPage]
 
 
 def add_to(window: MainWindow) -> None:

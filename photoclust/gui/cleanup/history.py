@@ -13,7 +13,6 @@ from photoclust.files.trash import QUARANTINE
 from photoclust.gui import wording
 from photoclust.gui.catalog import Feed
 from photoclust.gui.cleanup.runner import Runner
-from photoclust.gui.cleanup.tables import ROW_HEIGHT, Table
 from photoclust.gui.desktop import show_in_folder
 from photoclust.gui.jobs import Latest
 from photoclust.gui.pages.base import Page
@@ -21,6 +20,7 @@ from photoclust.gui.widgets.boxes import column, frame, row
 from photoclust.gui.widgets.buttons import push_button
 from photoclust.gui.widgets.labels import Glyph, Label
 from photoclust.gui.widgets.notices import Notice, NoticeStack
+from photoclust.gui.widgets.tables import ROW_HEIGHT, TABLE_MARGINS, Table
 from photoclust.gui.workspace import Workspace
 from photoclust.library.cleanup.plans import Quarantine
 from photoclust.store.journal import Move, Run
@@ -49,7 +49,7 @@ class HistoryPage(Page):
         self.quarantines = frame(column(spacing=8))
         heading = row(Label("Its files", strong=True), margins=(10, 18, 0, 0))
         parts = self.quarantines, self.runs, heading, self.files
-        inset = frame(column(*parts, margins=(14, 4, 14, 0)))
+        inset = frame(column(*parts, margins=TABLE_MARGINS))
         inset.setFocusProxy(self.runs)
         self.body = NoticeStack(inset)
         self.body.show_notice(EMPTY)

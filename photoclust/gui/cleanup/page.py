@@ -4,22 +4,22 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtWidgets import QButtonGroup, QLineEdit, QPushButton
+from PySide6.QtWidgets import QPushButton
 
 from photoclust.gui import wording
 from photoclust.gui.cleanup.plan_table import PlanTable
 from photoclust.gui.cleanup.runner import Runner
 from photoclust.gui.cleanup.ticks import Sheet, Ticks
+from photoclust.gui.filters import filter_field
 from photoclust.gui.grid.contents import Contents, starts_of
 from photoclust.gui.jobs import Latest, raise_refusal
-from photoclust.gui.look import theme
-from photoclust.gui.look.icons import icon
 from photoclust.gui.pages.base import Page
-from photoclust.gui.widgets.boxes import STRETCH, column, frame, row
-from photoclust.gui.widgets.buttons import Chip, push_button
+from photoclust.gui.widgets.boxes import STRETCH, column, frame, inset, row
+from photoclust.gui.widgets.buttons import Chip, push_button, segmented
 from photoclust.gui.widgets.dialogs import confirm
 from photoclust.gui.widgets.labels import Label
 from photoclust.gui.widgets.notices import Notice, NoticeStack
+from photoclust.gui.widgets.tables import TABLE_MARGINS
 from photoclust.gui.workspace import Workspace
 from photoclust.library.cleanup.plans import Plan, Removal
 from photoclust.library.results import Member
@@ -27,11 +27,18 @@ from photoclust.store.records import Photo
 
 DRIVES = [("Within each drive", False), ("Across drives too", True)]
 SEGMENT_WIDTH = 124
+LOOKING = Notice("trash-simple", "Looking for copies…", "They appear once every photo is read.")
+NOTHING = Notice(
+    "check-circle",
+    "Nothing to clean up",
+    "No photo has a spare copy. To remove an edit or a burst frame, select it under "
+    "Duplicates or Scenes and press Delete.",
+)
 Pairs = Sequence[tuple[Photo, Photo]]
 
 
 class CleanupPage(Page):
-    title, icon = "Clean Up", "trash-simple"
+    title, icon = "Clean Up", LOOKING.icon
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
@@ -49,7 +56,7 @@ class CleanupPage(Page):
         self.back_button = push_button("Cancel", self._back)
         self.update_button = push_button("Update Plan", self.reload)
         self.remove_tab, self.held_tab = QPushButton(), QPushButton()
-        self.name_field = QLineEdit(placeholderText="Filter by path", clearButtonEnabled=True)
+        self.name_field = filter_field("Filter by path")
         self.drives_chip = Chip("Where a file's keeper may be", lambda: DRIVES)
         self.all_button = push_button("Tick All", partial(self._tick_listed, True))
         self.none_button = push_button("Untick All", partial(self._tick_listed, False))
@@ -91,35 +98,25 @@ class CleanupPage(Page):
         self._explain()
 
     def _build(self) -> None:
-        tabs = QButtonGroup(self)
+        tabs = segmented(self.remove_tab, self.held_tab)
         for tab in self.remove_tab, self.held_tab:
-            tab.setProperty("kind", "segment")
-            tab.setCheckable(True)
-            tab.setFocusPolicy(Qt.FocusPolicy.TabFocus)
             tab.setMinimumWidth(SEGMENT_WIDTH)
-            tabs.addButton(tab)
         self.remove_tab.setChecked(True)
-        self.name_field.setAccessibleName("Filter by path")
-        self.name_field.setMaximumWidth(220)
-        leading = QLineEdit.ActionPosition.LeadingPosition
-        self.name_field.addAction(icon("magnifying-glass", theme.MUTED), leading)
         self.drives_chip.setToolTip("A copy on another drive than its keeper may be a backup")
-        segments = row(self.remove_tab, self.held_tab, spacing=2, margins=(2, 2, 2, 2))
-        choices = frame(segments, "segments"), self.name_field, self.drives_chip
+        choices = tabs, self.name_field, self.drives_chip
         tools = row(*choices, STRETCH, self.all_button, self.none_button)
         tools.setStretchFactor(self.name_field, 100)
         news = Label("There is more to clean up than this plan shows.", muted=True)
         self._news = frame(row(news, STRETCH, self.update_button, margins=(24, 6, 24, 6)), "bar")
         self._news.hide()
-        inset = frame(column(self.table, margins=(14, 4, 14, 0)))
-        inset.setFocusProxy(self.table)
-        self.body = NoticeStack(inset)
+        self.body = NoticeStack(inset(self.table, TABLE_MARGINS))
         header = self.header(self.back_button, self.move_button, below=tools)
         self.setLayout(column(header, self._news, self.body))
         self.setFocusProxy(self.body)
 
     def _connect(self) -> None:
         self.workspace.catalog.duplicates.changed.connect(self._replan)
+        self.workspace.scanner.state_changed.connect(self._explain)
         self._runner.changed.connect(self.reload)
         self.drives_chip.chosen.connect(self.reload)
         self.held_tab.toggled.connect(lambda: self._list())
@@ -249,7 +246,8 @@ class CleanupPage(Page):
             (self.held_tab, "Held Back", plan.held_back),
         ):
             tab.setText(f"{name}  {len(rows):,}" if ready else name)
-        self.subheading.setText((ready and self._sum) or "Nothing is ticked" * ready)
+        nothing = "Nothing is ticked" if plan.removals or plan.held_back else "None so far"
+        self.subheading.setText((self._sum or nothing) if ready else "")
         self.move_button.setVisible(ready and bool(self._sum))
         # A held-back file is ticked one by one, with its reason in view.
         self.all_button.setEnabled(ready and bool(self._listed) and self.remove_tab.isChecked())
@@ -270,11 +268,7 @@ class CleanupPage(Page):
         if plan.held_back:
             text = f"{wording.count(len(plan.held_back), 'file is', 'files are')} held back."
             return Notice("shield-check", "Nothing to remove", text, "See Why", self.held_tab.click)
-        text = (
-            "No photo has a spare copy. To remove an edit or a burst frame, select it under "
-            "Duplicates or Scenes and press Delete."
-        )
-        return Notice("check-circle", "Nothing to clean up", text)
+        return self.why_empty(LOOKING, NOTHING)
 
     def _publish(self) -> None:
         if self.isVisible():

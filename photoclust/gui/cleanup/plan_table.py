@@ -8,13 +8,13 @@ from PySide6.QtGui import QFontMetrics, QKeyEvent, QMouseEvent, QPainter, QResiz
 from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from photoclust.gui import wording
-from photoclust.gui.cleanup.tables import Index, Table
 from photoclust.gui.cleanup.ticks import Ticks
 from photoclust.gui.grid.tiles import MIDDLE, START, Tiles, fitted, measures
 from photoclust.gui.look import theme
 from photoclust.gui.look.icons import icon
 from photoclust.gui.widgets.drawing import LEFT, SMOOTH, draw_text, fill_rounded, stroke_rounded
 from photoclust.gui.widgets.notices import announce
+from photoclust.gui.widgets.tables import Index, Table
 from photoclust.gui.workspace import Workspace
 from photoclust.library.cleanup.plans import Removal
 from photoclust.store.records import Photo

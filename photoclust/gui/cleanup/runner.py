@@ -9,11 +9,11 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QHeaderView, QProgressB
 from photoclust.errors import Cancelled
 from photoclust.gui import wording
 from photoclust.gui.cleanup.strip import Strip
-from photoclust.gui.cleanup.tables import Table
 from photoclust.gui.desktop import show_in_folder
 from photoclust.gui.jobs import raise_refusal
 from photoclust.gui.widgets.boxes import column
 from photoclust.gui.widgets.buttons import push_button, tool_button
+from photoclust.gui.widgets.tables import Table
 from photoclust.gui.workspace import Workspace
 from photoclust.library.cleanup.plans import Plan, Report
 from photoclust.library.tasks import Progress, Task
@@ -102,10 +102,7 @@ class Runner(Strip):
             return
         self._bar.setRange(0, progress.total or 0)
         self._bar.setValue(progress.done)
-        parts = [f"{progress.done:,} of {progress.total:,}" if progress.total else "One moment…"]
-        if progress.seconds_left is not None:
-            parts.append(wording.time_left(progress.seconds_left))
-        self.say(progress.stage, wording.DOT.join(parts))
+        self.say(progress.stage, wording.progress(progress))
 
     def _applied(self, report: Report) -> None:
         files, notes = wording.count(len(report.paths), "file"), []

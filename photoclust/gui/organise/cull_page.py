@@ -174,7 +174,8 @@ class CullPage(Page):
         chosen = Mark.KEEP in burst.marks.values()
         self.rest_button.setText("Drop the Rest" if chosen else "Keep Only the Sharpest")
         self.rest_button.setEnabled(chosen or burst.sharpest is not None)
-        self.finish_button.setText(f"Clean Up {dropped:,}…" if dropped else "Clean Up…")
+        frames = wording.count(dropped, "Frame")
+        self.finish_button.setText(f"Clean Up {frames}…" if dropped else "Clean Up…")
         self.finish_button.setEnabled(dropped > 0)
         for pane in self.table.in_use:
             pane.describe()

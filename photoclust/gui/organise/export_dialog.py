@@ -19,8 +19,9 @@ from photoclust.errors import Cancelled, PhotoclustError
 from photoclust.gui import wording
 from photoclust.gui.desktop import show_in_folder
 from photoclust.gui.organise.export_choices import Source
-from photoclust.gui.widgets.boxes import STRETCH, column, frame, row
+from photoclust.gui.widgets.boxes import column, frame, row
 from photoclust.gui.widgets.buttons import push_button
+from photoclust.gui.widgets.dialogs import button_box
 from photoclust.gui.widgets.labels import Label
 from photoclust.gui.widgets.notices import announce
 from photoclust.gui.workspace import Workspace
@@ -91,7 +92,7 @@ class ExportDialog(QDialog):
         where = column(Label("Into", strong=True), place, note)
         self._form = frame(column(what, how, where, spacing=18))
         self._report = frame(column(self.status, self._bar, self.detail, spacing=10))
-        buttons = row(STRETCH, self.cancel_button, self.start_button, self.show_button)
+        buttons = button_box(self.cancel_button, self.start_button, self.show_button)
         for part in self._form, self._report:
             part.setFixedWidth(WIDTH)
         layout = column(self._form, self._report, buttons, spacing=20, margins=(24, 22, 24, 18))
@@ -129,8 +130,7 @@ class ExportDialog(QDialog):
     def _progressed(self, progress: Progress) -> None:
         self._bar.setRange(0, progress.total or 0)
         self._bar.setValue(progress.done)
-        left = [] if progress.seconds_left is None else [wording.time_left(progress.seconds_left)]
-        self.detail.setText(" · ".join([f"{progress.done:,} of {progress.total:,}", *left]))
+        self.detail.setText(wording.progress(progress))
 
     def _done(self, exported: Exported) -> None:
         self._task, self.exported = None, exported

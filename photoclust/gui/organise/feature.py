@@ -10,7 +10,6 @@ from photoclust.gui.organise.cull_page import SHORTCUTS, CullPage
 from photoclust.gui.organise.export_choices import hit_sources, page_sources, selected_photos
 from photoclust.gui.organise.export_dialog import ExportDialog
 from photoclust.gui.organise.repeats_page import RepeatsPage
-from photoclust.gui.pages.base import Page
 from photoclust.gui.pages.grid_page import GridPage
 from photoclust.gui.pages.groups import ScenesPage
 from photoclust.gui.search.results import Results
@@ -18,8 +17,6 @@ from photoclust.gui.widgets.buttons import action_button, push_button
 from photoclust.gui.window import MainWindow
 from photoclust.library.organise.bursts import Frame, scene_of
 from photoclust.store.records import Photo
-
-PAGES: list[type[Page]] = [RepeatsPage]
 
 
 def add_to(window: MainWindow) -> None:
@@ -61,16 +58,18 @@ def _add_culling(window: MainWindow) -> None:
         cull(grid.picks.photos() or first)
 
     workspace.commands.other_keys["Culling"] = SHORTCUTS
+    workspace.commands.separate("Photo")
     workspace.commands.add_for_photos(
         PhotoCommand(
-            "C&ull…",
+            "Cu&ll…",
             cull,
             ["C"],
             single=False,
             applies=lambda photo: not isinstance(window.page, CullPage),
         )
     )
-    button = push_button("Cull…", cull_a_scene)
+    button = push_button("Cull…", cull_a_scene, primary=True)
+    scenes.feed.changed.connect(lambda: button.setVisible(bool(scenes.feed.value.items)))
     button.setToolTip("Choose the frames of the selected scene to keep (C)")
     scenes.tools.addWidget(button)
 
@@ -93,6 +92,5 @@ def _add_exporting(window: MainWindow) -> None:
     menu = workspace.commands.menus["File"]
     menu.insertAction(next(filter(QAction.isSeparator, menu.actions())), action)
     results.tools.addWidget(action_button("export", action))
-    for page in window.sidebar.pages:
-        if isinstance(page, GridPage):
-            page.tools.addWidget(action_button("export", action))
+    for page in window.findChildren(GridPage):
+        page.tools.insertWidget(0, action_button("export", action))

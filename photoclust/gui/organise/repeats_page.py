@@ -2,9 +2,7 @@
 
 from PySide6.QtCore import (
     QAbstractListModel,
-    QModelIndex,
     QObject,
-    QPersistentModelIndex,
     QPointF,
     QRectF,
     QSize,
@@ -21,8 +19,7 @@ from photoclust.gui.grid.tiles import START, Tiles
 from photoclust.gui.jobs import Latest
 from photoclust.gui.look import theme
 from photoclust.gui.pages.base import Page
-from photoclust.gui.scanning import ScanState
-from photoclust.gui.widgets.boxes import column, frame
+from photoclust.gui.widgets.boxes import column, inset
 from photoclust.gui.widgets.buttons import push_button
 from photoclust.gui.widgets.drawing import (
     RIGHT,
@@ -33,11 +30,10 @@ from photoclust.gui.widgets.drawing import (
     stroke_rounded,
 )
 from photoclust.gui.widgets.notices import Notice, NoticeStack
+from photoclust.gui.widgets.tables import ROOT, Index
 from photoclust.gui.workspace import Workspace
 from photoclust.library.organise.repeats import RepeatedFolder
 
-Index = QModelIndex | QPersistentModelIndex
-ROOT = QModelIndex()
 SAMPLES, PADDING, GAP = 3, 14, 10
 ICON = "folders"
 LOOKING = Notice(ICON, "Comparing folders…")
@@ -136,13 +132,13 @@ class RepeatsPage(Page):
         self.list.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.activated.connect(self._view)
-        inset = frame(column(self.list, margins=(23, 15, 23, 0)))
-        inset.setFocusProxy(self.list)
-        self.body = NoticeStack(inset)
+        self.body = NoticeStack(inset(self.list, (23, 15, 23, 0)))
         self.buttons = [
             push_button("View Photos", self._view),
             push_button("Show in Folder", lambda: show_in_folder(workspace.jobs, self.chosen.path)),
-            push_button("Clean Up…", lambda: self.removal_requested.emit(self.chosen.pairs)),
+            push_button(
+                "Clean Up…", lambda: self.removal_requested.emit(self.chosen.pairs), primary=True
+            ),
         ]
         self.setLayout(column(self.header(*self.buttons), self.body))
         self.setFocusProxy(self.body)
@@ -192,8 +188,8 @@ class RepeatsPage(Page):
         self.subheading.setText(summary if folders else "None so far")
         for button in self.buttons:
             button.setVisible(bool(folders))
-        waiting = not self.settled or self.workspace.scanner.state == ScanState.RUNNING
-        self.body.show_notice(None if folders else LOOKING if waiting else NONE_FOUND)
+        notice = self.why_empty(LOOKING, NONE_FOUND) if self.settled else LOOKING
+        self.body.show_notice(None if folders else notice)
 
     def _view(self) -> None:
         photos = [photo for photo, _ in self.chosen.pairs]

@@ -5,8 +5,10 @@ from collections.abc import Callable
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QBoxLayout, QFrame, QWidget
 
+from photoclust.gui.scanning import ScanState
 from photoclust.gui.widgets.boxes import STRETCH, Part, column, frame, row
 from photoclust.gui.widgets.labels import Label
+from photoclust.gui.widgets.notices import Notice
 from photoclust.gui.workspace import Workspace
 from photoclust.store.records import Photo
 
@@ -16,6 +18,7 @@ class Page(QWidget):
 
     title = ""
     icon = ""
+    key = ""  # that leads here, if not Ctrl and its number in the sidebar
     has_photos = False  # whether the inspector has anything to say beside it
     summary_changed = Signal()
 
@@ -39,6 +42,14 @@ class Page(QWidget):
         """Set what the sidebar shows beside and below the title."""
         self.count, self.note = count, note
         self.summary_changed.emit()
+
+    def why_empty(self, while_scanning: Notice, when_scanned: Notice) -> Notice:
+        """Only a finished scan can say that there is nothing to find."""
+        scanner = self.workspace.scanner
+        if scanner.state == ScanState.STOPPED:
+            text = "The scan was stopped before it found anything to show here."
+            return Notice("pause", "Scan not finished", text, "Continue Scan", scanner.rescan)
+        return when_scanned if scanner.state == ScanState.IDLE else while_scanning
 
     def enter(self) -> None:
         """The page has come into view."""

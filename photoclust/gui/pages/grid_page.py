@@ -5,19 +5,16 @@ from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QLineEdit, QSlider
+from PySide6.QtWidgets import QSlider
 
 from photoclust.gui.catalog import Feed
-from photoclust.gui.filters import Filter, date_chip, folder_chip
+from photoclust.gui.filters import Filter, date_chip, filter_field, folder_chip
 from photoclust.gui.grid.contents import Contents
 from photoclust.gui.grid.tiles import Tiles
 from photoclust.gui.grid.view import PhotoGrid
 from photoclust.gui.jobs import Latest
-from photoclust.gui.look import theme
-from photoclust.gui.look.icons import icon
 from photoclust.gui.pages.arranging import Order
 from photoclust.gui.pages.base import Page
-from photoclust.gui.scanning import ScanState
 from photoclust.gui.widgets.boxes import STRETCH, column, row
 from photoclust.gui.widgets.buttons import Chip, action_button
 from photoclust.gui.widgets.labels import Glyph
@@ -46,11 +43,7 @@ class GridPage(Page):
         self._stale, self._to_top = True, False
         self.grid = PhotoGrid(workspace, tiles, self.title, self.tile_size)
         self.body = NoticeStack(self.grid)
-        self.name_field = QLineEdit(placeholderText="Filter by name", clearButtonEnabled=True)
-        self.name_field.setAccessibleName("Filter by name")
-        self.name_field.setMaximumWidth(220)
-        leading = QLineEdit.ActionPosition.LeadingPosition
-        self.name_field.addAction(icon("magnifying-glass", theme.MUTED), leading)
+        self.name_field = filter_field("Filter by name")
         self.folder_chip = folder_chip(workspace.catalog, self)
         self.date_chip = date_chip(workspace.catalog, self)
         self.chips = [self.folder_chip, self.date_chip, *self.extra_chips()]
@@ -184,7 +177,6 @@ class GridPage(Page):
         self._arrange()
 
     def _explain(self) -> None:
-        scanner = self.workspace.scanner
         notice: Notice | None
         if self.grid.contents:
             notice = None
@@ -193,9 +185,6 @@ class GridPage(Page):
         elif self.filtered:
             text = "Nothing here passes these filters."
             notice = Notice("funnel", "No matches", text, "Clear Filters", self.clear_filters)
-        elif scanner.state == ScanState.STOPPED:
-            text = "The scan was stopped before it found anything to show here."
-            notice = Notice("pause", "Scan not finished", text, "Continue Scan", scanner.rescan)
         else:
-            notice = self.when_empty if scanner.state == ScanState.IDLE else self.while_scanning
+            notice = self.why_empty(self.while_scanning, self.when_empty)
         self.body.show_notice(notice)

@@ -5,8 +5,6 @@ from photoclust.gui.places.pages import PlacePage, PlacesPage
 from photoclust.gui.window import MainWindow
 from photoclust.store.records import Photo
 
-PAGES = [PlacesPage]
-
 
 def add_to(window: MainWindow) -> None:
     overview, sidebar = window.find_page(PlacesPage), window.sidebar

@@ -6,7 +6,6 @@ from pathlib import Path
 from PySide6.QtWidgets import QFileDialog
 
 from photoclust.gui import wording
-from photoclust.gui.pages.base import Page
 from photoclust.gui.review.editing import Step
 from photoclust.gui.review.group_commands import GroupCommands
 from photoclust.gui.review.page import ReviewPage
@@ -15,7 +14,6 @@ from photoclust.gui.window import MainWindow
 from photoclust.library.review.changes import Change
 from photoclust.library.review.exchanging import Imported
 
-PAGES: list[type[Page]] = [ReviewPage]
 TABLES = "CSV files (*.csv *.CSV *.tsv *.txt);;All files (*)"
 
 

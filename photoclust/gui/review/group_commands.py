@@ -51,7 +51,7 @@ class GroupCommands:
         for text, run, key, applies in (
             ("&Name This Group…", self._name_selected, "F2", grouped),
             ("&Merge into One Scene", self._merge, "Ctrl+G", several),
-            ("Spli&t from This Scene", self._split, "Ctrl+Shift+G", on(ScenesPage)),
+            ("Spl&it from This Scene", self._split, "Ctrl+Shift+G", on(ScenesPage)),
             ("Not a D&uplicate", self._separate, "Ctrl+Shift+D", on(DuplicatesPage)),
             ("&Pick Up to Move", self._pick_up, "Ctrl+X", on(GridPage)),
             ("Move &Here", self._put_down, "Ctrl+Shift+V", lambda photo: bool(self._held)),

@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QButtonGroup, QPushButton, QStackedWidget, QWidget
+from PySide6.QtWidgets import QPushButton, QStackedWidget, QWidget
 
 from photoclust.errors import PhotoclustError
 from photoclust.gui import wording
@@ -15,11 +15,10 @@ from photoclust.gui.review.editing import Editor, Step
 from photoclust.gui.review.facts import PairFacts
 from photoclust.gui.review.questions import Questions
 from photoclust.gui.review.stage import Stage
-from photoclust.gui.scanning import ScanState
 from photoclust.gui.viewer.image_view import ImageView
 from photoclust.gui.viewer.zoom_bar import zoom_handlers
 from photoclust.gui.widgets.boxes import STRETCH, column, frame, row
-from photoclust.gui.widgets.buttons import action_button, push_button
+from photoclust.gui.widgets.buttons import action_button, push_button, segmented
 from photoclust.gui.widgets.dialogs import confirm
 from photoclust.gui.widgets.labels import Label
 from photoclust.gui.widgets.notices import Notice, NoticeStack, announce
@@ -32,10 +31,16 @@ MODE_KEYS = dict(zip(Mode, "PMKWD", strict=True))
 SHORTCUTS = {"Same": "1 or Y", "Different": "0 or N", "Skip": "S"}
 SHORTCUTS |= {mode.value: key for mode, key in MODE_KEYS.items()}
 SHORTCUTS |= {"Move the wipe, hold the flicker": "← →"}
+LOOKING = Notice("scales", "Looking for pairs…", "They appear at the end of the scan.")
+NOTHING = Notice(
+    "check-circle",
+    "Nothing to review",
+    "When photoclust is unsure whether two photos show one subject, it asks here.",
+)
 
 
 class ReviewPage(Page):
-    title, icon = "Review", "scales"
+    title, icon = "Review", LOOKING.icon
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
@@ -92,11 +97,7 @@ class ReviewPage(Page):
             self._view().keyPressEvent(event)
 
     def _build(self) -> None:
-        switch = QButtonGroup(self)
-        for button in self.mode_buttons.values():
-            switch.addButton(button)
-        segments = row(*self.mode_buttons.values(), spacing=2, margins=(2, 2, 2, 2))
-        self._modes = frame(segments, "segments")
+        self._modes = segmented(*self.mode_buttons.values())
         undo = action_button("arrow-counter-clockwise", self.workspace.commands.named["undo"])
         for stage in self.stage, self.backstage:
             self._stages.addWidget(stage)
@@ -126,8 +127,6 @@ class ReviewPage(Page):
 
     def _mode_button(self, mode: Mode) -> QPushButton:
         button = push_button(f"  {mode}  ", partial(self.set_mode, mode))
-        button.setProperty("kind", "segment")
-        button.setCheckable(True)
         button.setToolTip(f"{mode} ({MODE_KEYS[mode]})")
         return button
 
@@ -203,10 +202,7 @@ class ReviewPage(Page):
         elif skipped:
             title = f"{wording.count(skipped, 'skipped pair')} left"
             notice = Notice(self.icon, title, "", "Ask Again", self.start_over)
-        elif self.workspace.scanner.state not in (ScanState.IDLE, ScanState.STOPPED):
-            notice = Notice(self.icon, "Looking for pairs…", "They appear at the end of the scan.")
         else:
-            text = "When photoclust is unsure whether two photos show one subject, it asks here."
-            notice = Notice("check-circle", "Nothing to review", text)
+            notice = self.why_empty(LOOKING, NOTHING)
         self.body.show_notice(notice)
         self._modes.setEnabled(notice is None)

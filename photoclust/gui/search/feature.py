@@ -61,7 +61,7 @@ def add_search(window: MainWindow) -> None:
     similar = commands.add_for_photos(
         PhotoCommand("Find &Similar", lambda photos: search(Subject.of(photos[0])), ["F"])
     )
-    commands.add_for_pages("box", "Photo", "Draw a &Box", "B")
+    commands.add_for_pages("box", "Photo", "Draw a Bo&x", "B")
     hand = commands.add_for_pages("hand", "Photo", "&Drag to Move Around", "H")
     hand.setCheckable(True)
     commands.other_keys["Searching"] = {

@@ -1,14 +1,14 @@
 """The panel of hits beside the photo."""
 
 from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtWidgets import QButtonGroup, QFrame, QProgressBar
+from PySide6.QtWidgets import QFrame, QProgressBar
 
 from photoclust.gui import wording
 from photoclust.gui.filters import Filter, date_chip, folder_chip
 from photoclust.gui.grid.view import PhotoGrid
 from photoclust.gui.search.hit_tiles import HitTiles, hit_contents
 from photoclust.gui.widgets.boxes import STRETCH, column, frame, row
-from photoclust.gui.widgets.buttons import push_button, tool_button
+from photoclust.gui.widgets.buttons import push_button, segmented, tool_button
 from photoclust.gui.widgets.labels import Label
 from photoclust.gui.widgets.notices import Notice, NoticeStack, announce
 from photoclust.gui.workspace import Workspace
@@ -85,17 +85,11 @@ class Results(QFrame):
         self.body.show_notice(None)
 
     def _build(self) -> None:
-        switch = QButtonGroup(self)
-        for button in self.whole_button, self.region_button:
-            button.setProperty("kind", "segment")
-            button.setCheckable(True)
-            switch.addButton(button)
-        segments = row(self.whole_button, self.region_button, spacing=2, margins=(2, 2, 2, 2))
         close = tool_button("x", "Close the results", self.close_requested.emit)
         titles = row(column(self.title, self.coverage, spacing=2), close)
         titles.setAlignment(close, Qt.AlignmentFlag.AlignTop)
         filters = row(self.folder_chip, self.date_chip, STRETCH, self.tools)
-        parts = titles, frame(segments, "segments"), filters
+        parts = titles, segmented(self.whole_button, self.region_button), filters
         header = frame(column(*parts, spacing=10, margins=(16, 12, 12, 12)), "bar")
         policy = self._busy.sizePolicy()
         policy.setRetainSizeWhenHidden(True)
@@ -151,5 +145,5 @@ class Results(QFrame):
 def _coverage(result: SearchResult) -> str:
     total = wording.count(result.total, "photo")
     if result.indexed < result.total:
-        return f"{result.indexed:,} of {total} indexed so far."
+        return f"{result.indexed:,} of {total} can be searched so far."
     return f"Searched {total}."

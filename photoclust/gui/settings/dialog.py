@@ -4,11 +4,12 @@ from dataclasses import asdict
 from functools import partial
 
 from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtWidgets import QButtonGroup, QDialog, QDialogButtonBox, QFrame, QScrollArea, QWidget
+from PySide6.QtWidgets import QButtonGroup, QDialog, QFrame, QScrollArea, QWidget
 
 from photoclust.gui.settings.options import ChoiceCard, SwitchCard
 from photoclust.gui.widgets.boxes import STRETCH, column, frame, row
 from photoclust.gui.widgets.buttons import Chip, dress, push_button, tool_button
+from photoclust.gui.widgets.dialogs import button_box
 from photoclust.gui.widgets.labels import Label
 from photoclust.library import explanations
 from photoclust.store.settings import PRESETS, Settings
@@ -70,12 +71,8 @@ class SettingsDialog(QDialog):
         self._scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._scroller.setWidget(frame(column(*parts, *rest, spacing=8, margins=(24, 20, 24, 16))))
-        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
         self.save = push_button("Save", self.accept, primary=True)
-        buttons.addButton(self.save, QDialogButtonBox.ButtonRole.AcceptRole)
-        for button in buttons.buttons():
-            button.setMinimumHeight(self.save.sizeHint().height())
-        buttons.rejected.connect(self.reject)
+        buttons = button_box(push_button("Cancel", self.reject), self.save)
         footer = row(self.note, buttons, spacing=16, margins=(24, 12, 24, 14))
         footer.setStretchFactor(self.note, 1)
         body = frame(column(self._scroller, margins=(0, 0, 0, 1)), "bar")

@@ -24,6 +24,13 @@ def frame(layout: QLayout, name: str = "") -> QFrame:
     return widget
 
 
+def inset(content: QWidget, margins: Margins) -> QFrame:
+    """Room around a widget, which still takes the focus."""
+    widget = frame(column(content, margins=margins))
+    widget.setFocusProxy(content)
+    return widget
+
+
 def _box(
     direction: QBoxLayout.Direction, parts: tuple[Part, ...], spacing: int, margins: Margins
 ) -> QBoxLayout:

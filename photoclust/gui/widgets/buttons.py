@@ -6,10 +6,19 @@ from typing import Any
 
 from PySide6.QtCore import QPoint, QRect, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QAction, QKeySequence, QPainter, QPaintEvent
-from PySide6.QtWidgets import QMenu, QPushButton, QStyle, QStyleOptionButton, QToolButton
+from PySide6.QtWidgets import (
+    QButtonGroup,
+    QFrame,
+    QMenu,
+    QPushButton,
+    QStyle,
+    QStyleOptionButton,
+    QToolButton,
+)
 
 from photoclust.gui.look import theme
 from photoclust.gui.look.icons import icon
+from photoclust.gui.widgets.boxes import frame, row
 from photoclust.gui.widgets.drawing import draw_text
 from photoclust.gui.wording import menu_text
 
@@ -24,6 +33,18 @@ def push_button(text: str, run: Callable[[], object], *, primary: bool = False) 
     button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     button.clicked.connect(lambda: run())
     return button
+
+
+def segmented(*buttons: QPushButton) -> QFrame:
+    """Joins buttons into a switch, on which one is chosen at a time."""
+    switch = frame(row(*buttons, spacing=2, margins=(2, 2, 2, 2)), "segments")
+    group = QButtonGroup(switch)
+    for button in buttons:
+        button.setProperty("kind", "segment")
+        button.setCheckable(True)
+        button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        group.addButton(button)
+    return switch
 
 
 def tool_button(

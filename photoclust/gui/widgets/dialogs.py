@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QMessageBox, QWidget
+from PySide6.QtWidgets import QDialogButtonBox, QMessageBox, QPushButton, QWidget
 
 from photoclust.gui.look import theme
 from photoclust.gui.look.icons import app_icon
@@ -12,8 +12,8 @@ from photoclust.gui.wording import printable, tooltip
 WIDTH, ICON_SIZE = 380, 52
 
 
-def message(parent: QWidget | None, title: str, text: str) -> QMessageBox:
-    """A dialog to `open`. Both texts are shown as they are, even if they look like markup."""
+def message(parent: QWidget | None, title: str, *lines: str) -> QMessageBox:
+    """A dialog to `open`. Its texts are shown as they are, even if they look like markup."""
     box = QMessageBox(parent)
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     box.setWindowTitle("photoclust")
@@ -21,12 +21,22 @@ def message(parent: QWidget | None, title: str, text: str) -> QMessageBox:
     box.setContentsMargins(8, 10, 8, 6)
     box.setTextFormat(Qt.TextFormat.RichText)
     box.setText(tooltip(title))
-    box.setInformativeText(tooltip(text))
+    box.setInformativeText("".join(map(tooltip, lines)))
     box.setAccessibleName(printable(title))
     box.setStyleSheet(
         f"#qt_msgbox_label {{ font-weight: 600; min-width: {WIDTH}px; }}"
         f"#qt_msgbox_informativelabel {{ color: {theme.MUTED.name()}; }}"
     )
+    return box
+
+
+def button_box(cancel: QPushButton, *onward: QPushButton) -> QDialogButtonBox:
+    """A dialog's buttons, equally high and in the order that is usual on this system."""
+    box = QDialogButtonBox()
+    box.addButton(cancel, QDialogButtonBox.ButtonRole.RejectRole)
+    for button in onward:
+        box.addButton(button, QDialogButtonBox.ButtonRole.AcceptRole)
+    cancel.setMinimumHeight(onward[0].sizeHint().height())
     return box
 
 

@@ -12,6 +12,7 @@ from photoclust.gui.widgets.drawing import LEFT
 Index = QModelIndex | QPersistentModelIndex
 ROOT = QModelIndex()
 ROW_HEIGHT = 36
+TABLE_MARGINS = 14, 4, 14, 0  # line its text up with a page's title
 
 
 class Table(QTableView):
@@ -25,6 +26,7 @@ class Table(QTableView):
         self.setModel(self._model)
         self.setAccessibleName(name)
         self.setTabKeyNavigation(False)
+        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)  # a path's end says the most
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
         self.setVerticalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
