@@ -24,6 +24,7 @@ from photoclust.gui.window import MainWindow
 from photoclust.gui.workspace import Workspace
 from photoclust.library.api import Library
 from photoclust.library.results import ScanReport
+from photoclust.store.records import Folder
 
 # The sidebar's sections, in order.
 PAGES: dict[str, list[type[Page]]] = {
@@ -67,4 +68,10 @@ def _report(workspace: Workspace, report: ScanReport, asked: bool) -> None:
     if news:
         workspace.notice_requested.emit("Scan finished: " + ", ".join(news))
     elif asked and report.photos:
-        workspace.notice_requested.emit("Your library is up to date")
+        workspace.jobs.start(workspace.library.folders, partial(_report_no_news, workspace))
+
+
+def _report_no_news(workspace: Workspace, folders: list[Folder]) -> None:
+    away = sum(folder.offline for folder in folders)
+    news = f"{wording.count(away, 'folder is', 'folders are')} offline, and could not be scanned"
+    workspace.notice_requested.emit(news if away else "Your library is up to date")

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QDialog, QFrame, QScrollArea
 
 from photoclust.gui.widgets.boxes import STRETCH, column, frame, row
 from photoclust.gui.widgets.buttons import push_button
+from photoclust.gui.widgets.dialogs import on_screen
 from photoclust.gui.widgets.labels import Label
 from photoclust.gui.workspace import Workspace
 
@@ -38,5 +39,6 @@ def show_shortcuts(workspace: Workspace) -> None:
     area.setFrameShape(QFrame.Shape.NoFrame)
     area.setWidget(sheet)
     dialog.setLayout(column(area, close, margins=(28, 24, 28, 20)))
-    dialog.resize(sheet.sizeHint().grownBy(SURROUND).boundedTo(workspace.window.size() * 0.95))
+    sheet.setMinimumWidth(sheet.sizeHint().width())  # scroll rather than shorten a key
+    dialog.resize(on_screen(sheet.sizeHint().grownBy(SURROUND), workspace.window))
     dialog.open()

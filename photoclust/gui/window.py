@@ -16,13 +16,13 @@ from photoclust.gui.pages.photos import FolderPage
 from photoclust.gui.pages.welcome import WelcomePage
 from photoclust.gui.sidebar import Sidebar, Target
 from photoclust.gui.viewer.page import Viewer
+from photoclust.gui.widgets.dialogs import on_screen
 from photoclust.gui.widgets.notices import Toast
 from photoclust.gui.workspace import Workspace
 from photoclust.library.api import Library
 
 P = TypeVar("P", bound=Page)
 FIRST_SIZE = QSize(1280, 800)
-SCREEN_SHARE = 0.94  # leaves room for the title bar, whose height is not known until it shows
 SIDEBAR_WIDTH = 232
 
 
@@ -105,7 +105,7 @@ class MainWindow(QMainWindow):
     def _restore(self) -> None:
         geometry, panes = map(self.workspace.settings.value, ["geometry", "panes"])
         if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):
-            self.resize(FIRST_SIZE.boundedTo(self.screen().availableSize() * SCREEN_SHARE))
+            self.resize(on_screen(FIRST_SIZE, self))
         if not (isinstance(panes, QByteArray) and self._panes.restoreState(panes)):
             self._panes.setSizes([SIDEBAR_WIDTH, 1, 1])
 

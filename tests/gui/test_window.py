@@ -14,6 +14,7 @@ from photoclust.gui.failures import Failures
 from photoclust.gui.look import theme
 from photoclust.gui.pages.arranging import Order
 from photoclust.gui.scanning import ScanState
+from photoclust.gui.search.results import Results
 from photoclust.gui.window import MainWindow
 from photoclust.library.api import Library
 from tests import samples
@@ -209,6 +210,10 @@ def test_new_files_appear_and_an_unplugged_drive_is_marked(qtbot, library, launc
     assert window.sidebar.entries[-1].note == "Offline"
     assert "Offline" in " ".join(grid.tiles.describe(grid.contents, 0))
     assert "drive is not connected" in view_photo(qtbot, window, "old.jpg").status
+    wait(qtbot, lambda: window.toast.text().startswith("1 folder is offline"))
+    press(qtbot, Qt.Key.Key_F)
+    body = window.findChild(Results).body
+    wait(qtbot, lambda: body.notice and body.notice.text.startswith("Connect this photo’s drive"))
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such names")

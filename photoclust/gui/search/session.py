@@ -133,8 +133,11 @@ class Session(QObject):
         self._compare(None if index is None else grid.contents.details[index])
 
     def _failed(self, error: BaseException) -> None:
-        known = isinstance(error, PhotoclustError)
-        self.results.fail(str(error) if known else "Something went wrong.")
+        query, known = self.history.current, isinstance(error, PhotoclustError)
+        if known and query and query.subject.photo and query.subject.photo.offline:
+            self.results.fail("Connect this photo’s drive to search from it.")
+        else:
+            self.results.fail(str(error) if known else "Something went wrong.")
 
     def _compare(self, hit: Hit | None) -> None:
         if query := self.history.current:

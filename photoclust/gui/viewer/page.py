@@ -143,6 +143,7 @@ class Viewer(Page):
         self.subheading.setText(wording.DOT.join(filter(None, facts)))
         self._stepper.setVisible(browsing)
         self._position.setText(f"{self.index + 1:,} of {len(self.contents):,}")
+        self._position.setMinimumWidth(self._position.sizeHint().width())
         self._previous.setEnabled(self.index > 0)
         self._next.setEnabled(self.index < len(self.contents) - 1)
         self._publish(subject)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QDialogButtonBox, QMessageBox, QPushButton, QWidget
 
 from photoclust.gui.look import theme
@@ -10,6 +10,11 @@ from photoclust.gui.look.icons import app_icon
 from photoclust.gui.wording import printable, tooltip
 
 WIDTH, ICON_SIZE = 380, 52
+SCREEN_SHARE = 0.94  # leaves room for a title bar, whose height is not known until it shows
+
+
+def on_screen(size: QSize, window: QWidget) -> QSize:
+    return size.boundedTo(window.screen().availableSize() * SCREEN_SHARE)
 
 
 def message(parent: QWidget | None, title: str, *lines: str) -> QMessageBox:
