@@ -159,6 +159,11 @@ def inode(status: os.stat_result) -> int:
     return status.st_ino % 2**63
 
 
+def is_mounted(mount: str | bytes) -> bool:
+    """On Windows, `ismount` goes by the name alone, so it holds for a drive that is not there."""
+    return os.path.ismount(mount) and os.path.isdir(mount)
+
+
 def mount_point(folder: bytes) -> bytes:
     while not os.path.ismount(folder) and (parent := os.path.dirname(folder)) != folder:
         folder = parent

@@ -150,7 +150,7 @@ def _sort_out(
 
 
 def _states(absent: list[FileRow], listing: Listing) -> Iterable[tuple[FileRow, State]]:
-    mounted = cache(os.path.ismount)
+    mounted = cache(walking.is_mounted)
 
     @cache
     def unreachable(path: bytes) -> bool:

@@ -331,6 +331,12 @@ def test_a_drive_inside_a_folder_is_offline_but_an_emptied_folder_is_not(scan, s
 
 
 @pytest.mark.skipif(not os.path.ismount("/dev/pts"), reason="needs a known mount point")
+def test_a_drive_letter_without_its_drive_is_not_mounted(tmp_path, monkeypatch):
+    monkeypatch.setattr(os.path, "ismount", lambda path: True)  # as on Windows, for any root
+    assert walking.is_mounted(str(tmp_path))
+    assert not walking.is_mounted(str(tmp_path / "Q"))
+
+
 def test_mount_points_are_found():
     assert walking.mount_point(b"/dev/pts/any/folder") == b"/dev/pts"
 
