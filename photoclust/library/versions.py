@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import NamedTuple
 
 from photoclust.files.facts import Facts
@@ -51,7 +52,12 @@ def provable(photo: Photo) -> bool:
 
 def in_package(photo: Photo) -> bool:
     """It lies inside an Apple Photos, Lightroom or Capture One library."""
-    return any(part.lower().endswith(_PACKAGES) for part in photo.path.split(os.sep)[:-1])
+    return _holds_package(photo.path.rpartition(os.sep)[0])
+
+
+@lru_cache(maxsize=4096)
+def _holds_package(folder: str) -> bool:
+    return any(part.lower().endswith(_PACKAGES) for part in folder.split(os.sep))
 
 
 def richness(facts: Facts) -> tuple[int, ...]:

@@ -39,13 +39,13 @@ THRIFTY_STEPS = 1.9
 
 # The pixels of each EXIF orientation, turned back to how the file stores them.
 _AS_STORED: dict[int, Callable[[np.ndarray], np.ndarray]] = {
-    2: lambda pixels: pixels[:, ::-1],
-    3: lambda pixels: pixels[::-1, ::-1],
-    4: lambda pixels: pixels[::-1],
-    5: lambda pixels: pixels.swapaxes(0, 1),
-    6: np.rot90,
-    7: lambda pixels: pixels[::-1, ::-1].swapaxes(0, 1),
-    8: lambda pixels: np.rot90(pixels, -1),
+    2: lambda pixels: cv2.flip(pixels, 1),
+    3: lambda pixels: cv2.flip(pixels, -1),
+    4: lambda pixels: cv2.flip(pixels, 0),
+    5: cv2.transpose,
+    6: lambda pixels: cv2.rotate(pixels, cv2.ROTATE_90_COUNTERCLOCKWISE),
+    7: lambda pixels: cv2.flip(cv2.transpose(pixels), -1),
+    8: lambda pixels: cv2.rotate(pixels, cv2.ROTATE_90_CLOCKWISE),
 }
 
 
@@ -76,7 +76,7 @@ class Saved:
 
 def as_stored(pixels: np.ndarray, orientation: int) -> np.ndarray:
     turn = _AS_STORED.get(orientation)
-    return np.ascontiguousarray(turn(pixels)) if turn else pixels
+    return turn(pixels) if turn else pixels
 
 
 def through_jpeg(pixels: np.ndarray, **options: object) -> np.ndarray:
