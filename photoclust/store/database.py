@@ -2,6 +2,7 @@
 
 import errno
 import sqlite3
+import sys
 import threading
 import weakref
 from collections.abc import Callable, Iterator
@@ -137,6 +138,8 @@ class Store:
             if _code(error) not in (*_DAMAGE, sqlite3.SQLITE_READONLY):
                 raise
             # Even its header is gone. Each thread connects anew, to a new file.
+            if sys.platform == "win32":  # where an open file cannot be removed
+                self.close()
             for ending in ("", "-wal", "-shm"):
                 Path(f"{self._cache_path}{ending}").unlink(missing_ok=True)
             self._prepare()

@@ -4,6 +4,7 @@ import os
 
 from photoclust.errors import Cancelled
 from photoclust.files import trash
+from photoclust.files.walking import is_mounted
 from photoclust.library.cleanup.plans import Report
 from photoclust.library.tasks import Task
 from photoclust.store import catalog_updates, journal
@@ -39,7 +40,7 @@ def bring_back(store: Store, move: Move) -> str | None:
         if trash.holds(move.path, digest):  # the user was quicker
             _note_restored(store, move)
             return None
-        if not os.path.ismount(move.mount):
+        if not is_mounted(move.mount):
             return "Its drive is not connected."
         journal.update(store, move, "gone")
         if os.path.lexists(move.place):
@@ -59,7 +60,7 @@ def bring_back(store: Store, move: Move) -> str | None:
 def reconcile(store: Store) -> None:
     """See on the disk what became of each open entry. One whose drive is away stays open."""
     for move in journal.unsettled(store):
-        if os.path.ismount(move.mount):
+        if is_mounted(move.mount):
             (_settle_move if move.state == "moving" else _settle_return)(store, move)
 
 
