@@ -1,11 +1,13 @@
 """From the index's scores to the pictures that are worth verifying."""
 
 from dataclasses import dataclass
+from math import ceil, sqrt
 
 import numpy as np
 
 from photoclust.features import colour
 from photoclust.features.description import Description
+from photoclust.features.local import Features
 from photoclust.retrieval.index import Index
 
 CONTENDERS = 300  # best by features, whose colours are then compared
@@ -14,6 +16,7 @@ BY_COLOUR = 8
 COLOUR_BLIND = 4  # for greyscale and filtered edits
 MIRROR_FEATURES = 300
 MIRRORS = 3
+FULL_EFFORT_PICTURES, LEAST_EFFORT = 2000, 0.25
 MIRROR_STANDOUT = 2.0
 BACKGROUND_RANK = 15  # the score there is taken for what unrelated pictures get
 
@@ -35,7 +38,7 @@ def shortlist(
     index: Index, picture: int, description: Description, expansion: np.ndarray | float = 0
 ) -> Shortlist:
     """`expansion` is added to the scores."""
-    scores = index.scores(description.features, picture) + expansion
+    scores = index.scores(_affordable(index, description.features), picture) + expansion
     rows = index.best(scores, CONTENDERS, picture)
     tinted = scores[rows] * colour_weights(index, rows, description.palette)
     standouts = standout(scores[rows])
@@ -64,9 +67,15 @@ def standout(scores: np.ndarray) -> list[float]:
 
 
 def mirror_images(index: Index, picture: int, description: Description) -> list[int]:
-    flipped = description.features[:MIRROR_FEATURES].mirrored()
+    flipped = _affordable(index, description.features[:MIRROR_FEATURES]).mirrored()
     scores = index.scores(flipped, picture)
     rows = index.best(scores, BACKGROUND_RANK, picture)
     # In a library too small to have a background, every picture is tried.
     least = MIRROR_STANDOUT * scores[rows[-1]] if len(rows) == BACKGROUND_RANK else 0
     return [int(index.pictures[row]) for row in rows[:MIRRORS] if scores[row] >= least]
+
+
+def _affordable(index: Index, features: Features) -> Features:
+    """Word lists lengthen with the root of the library's size, so a query shortens to match."""
+    effort = max(sqrt(FULL_EFFORT_PICTURES / len(index.pictures)), LEAST_EFFORT)
+    return features[: ceil(effort * len(features))]

@@ -13,6 +13,7 @@ from photoclust.vocabulary.words import FINE, Vocabulary
 BITS = 128
 QUERY_WORDS = 4
 MAX_DISTANCE = 50  # bits between two signatures that still vote
+MANY_PICTURES, MAX_DISTANCE_AMONG_MANY = 5000, 44  # there, the far votes are nearly all chance
 SIGMA = 28  # of the Gaussian that weighs a vote by that distance
 DAMPING = 0.6  # 1 would let each query feature share out a single vote
 SIZE_PRIOR = 100  # added to feature counts, or nearly blank pictures would win by chance
@@ -26,7 +27,8 @@ class Hamming:
         postings = sum(np.diff(segment.starts) for segment in segments)
         self._idf = np.log1p(len(sizes) / np.maximum(postings, 1)).astype(np.float32)
         distances = np.arange(BITS + 1, dtype=np.float32)
-        self._weights = np.exp(-((distances / SIGMA) ** 2)) * (distances <= MAX_DISTANCE)
+        farthest = MAX_DISTANCE if len(sizes) < MANY_PICTURES else MAX_DISTANCE_AMONG_MANY
+        self._weights = np.exp(-((distances / SIGMA) ** 2)) * (distances <= farthest)
 
     @classmethod
     def posted(
