@@ -17,8 +17,8 @@ import numpy as np
 from PIL import Image, ImageDraw
 
 from photoclust.library.cleanup.planning import plan_cleanup
-from photoclust.library.copies import find_copies
-from photoclust.library.inventory import update_inventory
+from photoclust.library.first_pass.copies import find_copies
+from photoclust.library.first_pass.inventory import update_inventory
 from photoclust.library.tasks import Task
 from photoclust.store.database import Store
 from tests import samples

@@ -20,7 +20,7 @@ from benchmarks.synthetic import REAL_PAIRS, paint_pairs
 from benchmarks.timing import command_seconds, seconds
 from photoclust.library import subjects
 from photoclust.library.api import Library
-from photoclust.library.indexing import index_parts, open_index
+from photoclust.library.second_pass.indexing import index_parts, open_index
 from photoclust.retrieval.candidates import shortlist
 from photoclust.store import catalog
 from photoclust.store.database import Store

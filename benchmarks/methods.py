@@ -21,8 +21,8 @@ import numpy as np
 from photoclust.grouping.measures import average_precision
 from photoclust.library import subjects
 from photoclust.library.api import Library
-from photoclust.library.indexing import index_parts, load_synonyms, open_index
 from photoclust.library.review.evaluating import SEARCH_TOP, grouping_tally
+from photoclust.library.second_pass.indexing import index_parts, load_synonyms, open_index
 from photoclust.store import catalog
 from photoclust.store.database import Store
 from photoclust.store.records import Photo

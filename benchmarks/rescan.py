@@ -18,10 +18,10 @@ import numpy as np
 from photoclust.files import walking
 from photoclust.files.content import digest_of
 from photoclust.files.facts import TINY_SIDE, Facts, Reading
+from photoclust.library.first_pass.inventory import update_inventory
+from photoclust.library.first_pass.survey import row_for
 from photoclust.library.folders import add_folder
-from photoclust.library.inventory import update_inventory
 from photoclust.library.scan import group_copies
-from photoclust.library.survey import row_for
 from photoclust.library.tasks import Task
 from photoclust.store import catalog, catalog_updates
 from photoclust.store.database import Store

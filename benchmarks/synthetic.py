@@ -19,7 +19,7 @@ from photoclust.errors import Cancelled
 from photoclust.features.description import FEATURES, Description, describe
 from photoclust.library import subjects
 from photoclust.library.api import Library
-from photoclust.library.indexing import batches
+from photoclust.library.second_pass.indexing import batches
 from photoclust.library.tasks import Progress, Stage, Task
 from photoclust.store import descriptions, links
 from photoclust.store.database import Store

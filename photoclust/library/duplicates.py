@@ -15,7 +15,7 @@ def regroup_duplicates(store: Store, task: Task | None = None) -> None:
     With a task, new edits are first looked at in full size. Without one, no photo is opened.
     """
     from photoclust.library.duplicate_members import build_members
-    from photoclust.library.edit_checks import check_edits
+    from photoclust.library.first_pass.edit_checks import check_edits
 
     if task:
         check_edits(store, task)

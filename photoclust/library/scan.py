@@ -3,9 +3,9 @@
 import os
 from collections.abc import Iterable
 
-from photoclust.library.copies import find_copies
 from photoclust.library.duplicates import regroup_duplicates
-from photoclust.library.inventory import update_inventory
+from photoclust.library.first_pass.copies import find_copies
+from photoclust.library.first_pass.inventory import update_inventory
 from photoclust.library.locking import sole_writer
 from photoclust.library.results import ScanReport
 from photoclust.library.scenes import regroup_scenes
@@ -54,15 +54,15 @@ def regroup(store: Store) -> None:
 
 
 def _learn(store: Store, task: Task) -> None:
-    from photoclust.library.learning import learn_synonyms
+    from photoclust.library.second_pass.learning import learn_synonyms
 
     learn_synonyms(store, task)
 
 
 def _match(store: Store, task: Task) -> None:
     # Imported late: these take longer to load than a rescan takes to run.
-    from photoclust.library.indexing import index_parts, open_index, update_index
-    from photoclust.library.linking import link_pictures
+    from photoclust.library.second_pass.indexing import index_parts, open_index, update_index
+    from photoclust.library.second_pass.linking import link_pictures
     from photoclust.library.subjects import representatives
     from photoclust.library.threads import on_all_cores
 

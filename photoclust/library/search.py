@@ -9,9 +9,14 @@ import numpy as np
 
 from photoclust.features.local import Describer
 from photoclust.library import queries, subjects
-from photoclust.library.indexing import IndexParts, index_parts, load_synonyms, open_index
 from photoclust.library.queries import Framing, Image
 from photoclust.library.results import Box, Hit, Point, Quad, SearchResult
+from photoclust.library.second_pass.indexing import (
+    IndexParts,
+    index_parts,
+    load_synonyms,
+    open_index,
+)
 from photoclust.library.tasks import Task
 from photoclust.library.threads import on_all_cores
 from photoclust.matching.homography import project, stays_convex

@@ -5,8 +5,8 @@ from functools import partial
 
 from photoclust.errors import PhotoclustError
 from photoclust.files.content import Inaccessible
-from photoclust.library import read_job
-from photoclust.library.inventory import update_inventory
+from photoclust.library.first_pass import read_job
+from photoclust.library.first_pass.inventory import update_inventory
 from photoclust.library.tasks import Task
 from photoclust.library.workers import Workers
 from photoclust.store import catalog

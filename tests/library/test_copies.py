@@ -12,10 +12,10 @@ from PIL import Image, ImageDraw, ImageOps
 from photoclust.errors import Cancelled
 from photoclust.library.cleanup.planning import plan_cleanup
 from photoclust.library.cleanup.rules import Rules
-from photoclust.library.compare_job import compare_files
-from photoclust.library.copies import find_copies
 from photoclust.library.duplicates import duplicate_groups, regroup_duplicates
-from photoclust.library.inventory import update_inventory
+from photoclust.library.first_pass.compare_job import compare_files
+from photoclust.library.first_pass.copies import find_copies
+from photoclust.library.first_pass.inventory import update_inventory
 from photoclust.library.tasks import Task
 from photoclust.library.workers import Workers
 from photoclust.matching.relations import Change, Link, Relation
@@ -327,7 +327,8 @@ def test_without_candidates_nothing_heavy_is_imported(shelf):
     shelf.read()
     program = """
 import pathlib, sys
-from photoclust.library import copies, duplicates, tasks
+from photoclust.library import duplicates, tasks
+from photoclust.library.first_pass import copies
 store = copies.Store(pathlib.Path(sys.argv[1]))
 duplicates.duplicate_groups(store)
 assert "numpy" not in sys.modules

@@ -10,8 +10,8 @@ from PIL import Image
 
 from photoclust.files.content import digest_of
 from photoclust.files.facts import Facts, Reading
-from photoclust.library import copy_candidates
-from photoclust.library.copy_candidates import find_candidates
+from photoclust.library.first_pass import copy_candidates
+from photoclust.library.first_pass.copy_candidates import find_candidates
 from photoclust.library.tasks import Task
 from photoclust.store import catalog, catalog_updates
 from photoclust.store.catalog_updates import Changes, FileRow

@@ -14,7 +14,8 @@ from photoclust.errors import Cancelled, PhotoclustError
 from photoclust.files import walking
 from photoclust.files.content import digest_of_file
 from photoclust.files.facts import Extra
-from photoclust.library import folders, intake
+from photoclust.library import folders
+from photoclust.library.first_pass import intake
 from photoclust.library.locking import WAITING, sole_writer
 from photoclust.library.tasks import Task
 from photoclust.store import catalog, catalog_updates
@@ -25,7 +26,8 @@ from tests.library.scanning import Scanner
 
 SCAN = """
 import os, sys, pathlib
-from photoclust.library import intake, inventory, tasks
+from photoclust.library import tasks
+from photoclust.library.first_pass import intake, inventory
 from photoclust.store.database import Store
 def scan(**callbacks):
     store = Store(pathlib.Path(sys.argv[1]))

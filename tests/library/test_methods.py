@@ -8,7 +8,7 @@ from PIL import Image
 from photoclust.errors import PhotoclustError
 from photoclust.library import subjects
 from photoclust.library.api import Library
-from photoclust.library.indexing import index_parts, load_synonyms
+from photoclust.library.second_pass.indexing import index_parts, load_synonyms
 from photoclust.store import links, settings
 from photoclust.store.settings import CHOICES, Settings
 from tests import samples

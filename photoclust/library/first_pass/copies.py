@@ -15,7 +15,7 @@ def find_copies(store: Store, task: Task, workers: Workers | None = None) -> Non
     revision = catalog.revision(store)
     if duplicates.found_at(store) == revision:
         return
-    from photoclust.library.copy_candidates import find_candidates
+    from photoclust.library.first_pass.copy_candidates import find_candidates
 
     pairs, series = find_candidates(store, task)
     with nullcontext(workers) if workers else Workers() as pool:
@@ -36,7 +36,7 @@ def _prove(
     """The copies, all verdicts, and whether every file could be read."""
     from photoclust.grouping.families import direction, find_families
     from photoclust.grouping.keepers import in_doubt
-    from photoclust.library.comparing import Comparer
+    from photoclust.library.first_pass.comparing import Comparer
 
     comparer = Comparer(store, task, workers, Question.COPY, {p for pair in pairs for p in pair})
 

@@ -11,8 +11,8 @@ from photoclust.errors import Cancelled, PhotoclustError
 from photoclust.files.content import Heavy, Inaccessible, IsVideo, NotAPhoto
 from photoclust.files.facts import Reading
 from photoclust.files.walking import PHOTO_SUFFIXES, VIDEO_SUFFIXES, Stamp, suffix
-from photoclust.library.read_job import read_file
-from photoclust.library.survey import Survey, Unread, row_for, settled_mark
+from photoclust.library.first_pass.read_job import read_file
+from photoclust.library.first_pass.survey import Survey, Unread, row_for, settled_mark
 from photoclust.library.tasks import Stage, Task
 from photoclust.library.workers import Crashed, Killed, Workers
 from photoclust.store.catalog_updates import Changes, FileRow, OtherFile, save

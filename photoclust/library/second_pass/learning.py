@@ -9,8 +9,8 @@ import numpy as np
 
 from photoclust.features.local import Features
 from photoclust.library import subjects
-from photoclust.library.indexing import SAMPLE_PICTURES, index_parts, load_vocabulary
 from photoclust.library.scenes import scene_pictures
+from photoclust.library.second_pass.indexing import SAMPLE_PICTURES, index_parts, load_vocabulary
 from photoclust.library.tasks import Task
 from photoclust.library.threads import Item, Result, Threads, on_all_cores
 from photoclust.library.view_clusters import view_clusters

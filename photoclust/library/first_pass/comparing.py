@@ -6,7 +6,7 @@ from functools import partial
 from photoclust.errors import PhotoclustError
 from photoclust.grouping.duplicates import other_moment
 from photoclust.grouping.keepers import likely_origin
-from photoclust.library.compare_job import Job, compare_files
+from photoclust.library.first_pass.compare_job import Job, compare_files
 from photoclust.library.tasks import Stage, Task
 from photoclust.library.versions import Version, versions_of
 from photoclust.library.workers import HANG_SECONDS, Crashed, Killed, Workers

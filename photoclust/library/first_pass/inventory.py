@@ -5,11 +5,11 @@ from collections.abc import Iterable
 from contextlib import nullcontext
 
 from photoclust.files import walking
+from photoclust.library.first_pass.intake import Intake
+from photoclust.library.first_pass.survey import survey
 from photoclust.library.folders import PathLike, add_folder, checked_folder
-from photoclust.library.intake import Intake
 from photoclust.library.locking import sole_writer
 from photoclust.library.results import ScanReport
-from photoclust.library.survey import survey
 from photoclust.library.tasks import Stage, Task
 from photoclust.library.workers import Workers
 from photoclust.store import catalog, catalog_updates

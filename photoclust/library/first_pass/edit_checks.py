@@ -1,6 +1,6 @@
 """A second look, at full size, at edits that previews cannot put in order."""
 
-from photoclust.library.comparing import Comparer
+from photoclust.library.first_pass.comparing import Comparer
 from photoclust.library.tasks import Task
 from photoclust.library.versions import Version, provable
 from photoclust.library.workers import Workers

@@ -1,0 +1,1 @@
+"""Reading new files once, and proving which are copies."""

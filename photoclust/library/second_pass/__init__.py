@@ -1,0 +1,1 @@
+"""Describing pictures, indexing them and linking those that match."""
