@@ -6,11 +6,13 @@ from typing import NamedTuple
 import numpy as np
 
 from photoclust.features.compiled import compiled
+from photoclust.vocabulary.words import Run
 
 MAX_VOTES = 128  # a picture's strongest, which are compared with each other
 MAX_SIZE_STEPS = 12  # about half an octave
 MAX_ANGLE_STEPS = 20  # about 28 degrees
 TOLERANCE, DRIFT = 0.012, 0.25  # in the picture, and by distance from the other vote
+_PARTS = 8  # of the rows, for the threads to share
 _STEPS_AN_OCTAVE = 22  # sizes from the whole picture down to a three-thousandth of it
 
 
@@ -28,47 +30,81 @@ def coarse_frames(frames: np.ndarray) -> np.ndarray:
     return np.column_stack(steps).clip(0, 255).astype(np.uint8).view(np.uint32)[:, 0]
 
 
-def agreement(votes: Sequence[Votes], count: int) -> np.ndarray:
+def agreement(votes: Sequence[Votes], count: int, run: Run = map) -> np.ndarray:
     """For each of `count` rows, the most weight that its votes give to one placement."""
     rows, weights, ours, theirs = map(np.concatenate, zip(*votes, strict=True))
-    order = np.argsort(rows - weights / (2 * weights.max(initial=1e-9)), kind="stable")
-    a, b = (frames[order].view(np.uint8).reshape(-1, 4) for frames in (ours, theirs))
     starts = np.concatenate([[0], np.cumsum(np.bincount(rows, minlength=count))])
-    return _best_placements(starts, weights[order], a, b)
+    a, b = (frames.view(np.uint8).reshape(-1, 4) for frames in (ours, theirs))
+    order, weights = _by_row(rows, starts), weights.astype(np.float32)
+    step = max(count // _PARTS, 1)
+    parts = [starts[first : first + step + 1] for first in range(0, count, step)]
+    return np.concatenate(
+        list(run(lambda part: _best_placements(part, order, weights, a, b), parts))
+    )
+
+
+@compiled
+def _by_row(rows: np.ndarray, starts: np.ndarray) -> np.ndarray:
+    """A counting sort."""
+    order, ends = np.empty(len(rows), np.int32), starts.copy()
+    for vote in range(len(rows)):
+        order[ends[rows[vote]]] = vote
+        ends[rows[vote]] += 1
+    return order
 
 
 @compiled
 def _best_placements(
-    starts: np.ndarray, weights: np.ndarray, a: np.ndarray, b: np.ndarray
+    starts: np.ndarray, order: np.ndarray, weights: np.ndarray, a: np.ndarray, b: np.ndarray
 ) -> np.ndarray:
     best = np.zeros(len(starts) - 1)
-    votes = np.empty(MAX_VOTES, np.intp)
-    shrink, turn = np.empty(MAX_VOTES, np.int32), np.empty(MAX_VOTES, np.int32)
+    holders = np.full((256, 256), -1, np.int32)
+    table = np.empty((7, MAX_VOTES), np.float32)
     for row in range(len(best)):
+        votes = order[starts[row] : starts[row + 1]]
+        # A query holds one spot at several scales and tilts, but only its best vote counts.
+        for vote in votes:
+            holder = holders[b[vote, 0], b[vote, 1]]
+            if holder < 0 or weights[vote] > weights[holder]:
+                holders[b[vote, 0], b[vote, 1]] = vote
         count = 0
-        for vote in range(starts[row], min(starts[row + 1], starts[row] + MAX_VOTES)):
-            # A query holds one spot at several scales and tilts, but it counts once.
-            repeated = False
-            for other in votes[:count]:
-                repeated |= (b[other, 0] == b[vote, 0]) & (b[other, 1] == b[vote, 1])
-            if not repeated:
-                votes[count] = vote
-                shrink[count] = np.int32(b[vote, 2]) - np.int32(a[vote, 2])
-                turn[count] = np.int32(b[vote, 3]) - np.int32(a[vote, 3])
+        for vote in votes:
+            if holders[b[vote, 0], b[vote, 1]] == vote:
+                holders[b[vote, 0], b[vote, 1]], votes[count] = -1, vote
                 count += 1
-        for i in range(count):
-            zoom, angle = 2 ** (-shrink[i] / _STEPS_AN_OCTAVE), turn[i] * np.pi / 128
-            cos, sin, total = zoom * np.cos(angle), zoom * np.sin(angle), 0.0
-            for j in range(count):
-                similar = (turn[j] - turn[i] + MAX_ANGLE_STEPS) % 256 <= 2 * MAX_ANGLE_STEPS
-                if not similar or abs(shrink[j] - shrink[i]) > MAX_SIZE_STEPS:
-                    continue
-                seed, vote = votes[i], votes[j]
-                dx, dy = float(a[vote, 0]) - a[seed, 0], float(a[vote, 1]) - a[seed, 1]
-                miss_x = b[seed, 0] + cos * dx - sin * dy - b[vote, 0]
-                miss_y = b[seed, 1] + sin * dx + cos * dy - b[vote, 1]
-                allowed = (255 * TOLERANCE) ** 2 + (DRIFT * zoom) ** 2 * (dx * dx + dy * dy)
-                if miss_x * miss_x + miss_y * miss_y <= allowed:
-                    total += weights[vote]
-            best[row] = max(best[row], total)
+        least = np.float32(0)
+        if count > MAX_VOTES:
+            least = np.partition(weights[votes[:count]], count - MAX_VOTES)[count - MAX_VOTES]
+        kept = 0
+        for vote in votes[:count]:
+            if weights[vote] >= least and kept < MAX_VOTES:
+                table[0, kept], table[1, kept] = a[vote, 0], a[vote, 1]
+                table[2, kept], table[3, kept] = b[vote, 0], b[vote, 1]
+                table[4, kept] = np.int32(b[vote, 2]) - np.int32(a[vote, 2])
+                table[5, kept] = (np.int32(b[vote, 3]) - np.int32(a[vote, 3])) % 256
+                table[6, kept] = weights[vote]
+                kept += 1
+        best[row] = _best_placement(table, kept)
     return best
+
+
+@compiled
+def _best_placement(table: np.ndarray, count: int) -> float:
+    """Each vote places the query, and the others agree or not. Free of branches, for speed."""
+    ax, ay, bx, by = table[0], table[1], table[2], table[3]
+    shrink, turn, weights = table[4], table[5], table[6]
+    totals = np.zeros(count, np.float32)
+    for i in range(count):
+        zoom, angle = 2 ** (-shrink[i] / _STEPS_AN_OCTAVE), turn[i] * np.pi / 128
+        cos, sin = np.float32(zoom * np.cos(angle)), np.float32(zoom * np.sin(angle))
+        near, drift = np.float32((255 * TOLERANCE) ** 2), np.float32((DRIFT * zoom) ** 2)
+        x, y, to_x, to_y, our_shrink, our_turn = ax[i], ay[i], bx[i], by[i], shrink[i], turn[i]
+        weight = weights[i]
+        for j in range(count):
+            dx, dy, turned = ax[j] - x, ay[j] - y, abs(turn[j] - our_turn)
+            miss_x, miss_y = to_x + cos * dx - sin * dy - bx[j], to_y + sin * dx + cos * dy - by[j]
+            agrees = miss_x * miss_x + miss_y * miss_y <= near + drift * (dx * dx + dy * dy)
+            agrees &= min(turned, np.float32(256) - turned) <= np.float32(MAX_ANGLE_STEPS)
+            agrees &= abs(shrink[j] - our_shrink) <= np.float32(MAX_SIZE_STEPS)
+            totals[j] += weight * np.float32(agrees)
+    return totals.max() if count else 0.0

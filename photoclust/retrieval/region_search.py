@@ -18,6 +18,7 @@ from photoclust.retrieval.searching import (
 
 SECOND_TRIES = 10  # best-ranked failures that are tried in the other views
 RECHECKS = 8
+PROMISING = 1.2  # standout; a few inliers in a picture that has less are chance
 VERIFIED_SUPPORT = 10  # high, since each view is one more chance to be fooled
 FIRM_SUPPORT = 25  # below it a recheck is worth its time, for the outline's sake
 
@@ -50,7 +51,7 @@ class _Search:
         """By the votes of these views and of all before them."""
         index = self._collection.index
         self._votes += self._collection.run(lambda view: index.votes(view.in_region()), views)
-        scores = agreement(self._votes, len(index.pictures))
+        scores = agreement(self._votes, len(index.pictures), self._collection.run)
         rows = index.best(scores, CONTENDERS)
         pictures = index.pictures[rows].tolist()
         self._standouts = dict(zip(pictures, standout(scores[rows]), strict=True))
@@ -77,6 +78,7 @@ class _Search:
             (picture, match)
             for picture, match in self._by_support()
             if match.support < FIRM_SUPPORT and match not in self._rechecked
+            if self._is_verified(picture) or self._standouts.get(picture, 0) >= PROMISING
         ][:RECHECKS]
 
         def again(pair: tuple[int, Match]) -> Match | None:
