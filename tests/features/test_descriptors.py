@@ -9,7 +9,7 @@ from photoclust.features.description import DESCRIPTORS, FEATURES, as_grey, desc
 from photoclust.features.keypoints import detect
 from photoclust.features.local import Describer
 from photoclust.features.patches import SIDE, gradients
-from photoclust.matching.correspondences import correspond
+from photoclust.matching.correspondences import MAX_MATCHES, correspond
 from photoclust.matching.homography import project
 from photoclust.matching.ransac import fit_matches
 from tests import samples
@@ -77,7 +77,7 @@ def test_rearranging_a_descriptor_equals_moving_its_patch(name):
 def test_mirrored_features_match_the_mirror_image(name):
     picture = samples.photo("coffee")
     ours, flipped = features_of(picture, name), features_of(ImageOps.mirror(picture), name)
-    assert support(ours.mirrored(), flipped) > 500 > 50 > support(ours, flipped)
+    assert support(ours.mirrored(), flipped) > 0.8 * MAX_MATCHES > 50 > support(ours, flipped)
 
 
 @each_descriptor
