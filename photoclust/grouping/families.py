@@ -6,6 +6,7 @@ from typing import NamedTuple
 from photoclust.matching.findings import Finding, Pair, Verdict, pair_of
 
 EXACT_MISFIT = 0.01  # grey levels: no other picture could account for the copy better
+LOOSE_MISFIT = 0.3  # beyond it a proof could hide a retouch, as those of WebP files can
 
 Verdicts = Mapping[Pair, Verdict]
 
@@ -63,7 +64,17 @@ class _Descent:
         )
         self._sources: dict[int, list[int]] = {}
         self._certain: set[int] = set()
-        for is_retouched, misfit, _, source, copy in proofs:
+        copies = {proof[-1] for proof in proofs}
+        refused_by: dict[int, int] = {}  # the best rank among the originals that a picture failed
+        for (a, b), verdict in verdicts.items():
+            for picture, other in (a, b), (b, a):
+                if not verdict.proves and other not in copies:
+                    refused_by[picture] = min(rank[other], refused_by.get(picture, rank[other]))
+        for is_retouched, misfit, source_rank, source, copy in proofs:
+            # It may as well be the likelier original's copy, which only just failed its proof.
+            second_best = is_retouched or refused_by.get(copy, source_rank) < source_rank
+            if second_best and misfit > LOOSE_MISFIT:
+                continue
             self._sources.setdefault(copy, []).append(source)
             if misfit == EXACT_MISFIT and not is_retouched:
                 self._certain.add(copy)

@@ -10,7 +10,7 @@ from itertools import pairwise
 import cv2
 import numpy as np
 
-from photoclust.matching import blocks
+from photoclust.matching import blocks, webp
 from photoclust.matching.resaving import Saved, as_stored, beyond_steps, imitate, resaved
 
 Maps = dict[str, np.ndarray]
@@ -40,6 +40,7 @@ CODEC_FACTORS = 4.2, 2.4
 USUAL_CODEC_ERROR, USUAL_CODEC_SHARE = 2.5, 0.5
 FADING, FADING_FACTOR = 0.9, 2.2  # the part of the error that weakens the detail, as a blur does
 CODEC_TINT, CODEC_SHIFT = 1.2, 4.0
+NEAR_MISS = 3  # tolerances; within it a WebP file is worth reproducing
 # Of a difference made by noise, half is in each picture; compression mostly takes detail away.
 OWN_NOISE, CODEC_NOISE = 0.45, 0.4
 # Compression moves a strong coefficient either way, and a blur only weakens it. In units of the
@@ -98,7 +99,7 @@ def explain(source: Saved, copy: Saved) -> Fit:
         overall = max(overall, own / (OWN_NOISE * difference + CODEC_NOISE))
     if codec:
         overall = max(overall, _softening(copy.pixels, guess) / SOFTENING)
-    return Fit(
+    fit = Fit(
         local=float(worst.max()),
         overall=overall,
         tint=_tint(maps["shift"], maps["mean"])
@@ -112,6 +113,10 @@ def explain(source: Saved, copy: Saved) -> Fit:
         thrifty=thrifty,
         independence=12 * _share(maps["off step"], maps["coarse"], default=1 / 12),
     )
+    near_miss = 1 < max(fit.local, fit.overall, fit.tint) <= NEAR_MISS
+    if near_miss and codec and copy.format == "WebP" and webp.reproduces(guess, copy.pixels):
+        return replace(fit, local=0, overall=0, tint=0, changed=0, misfit=0, agreement=1)
+    return fit
 
 
 def _judge(maps: Maps, *, codec: bool, resized: bool) -> tuple[np.ndarray, float]:

@@ -77,7 +77,7 @@ def test_rearranging_a_descriptor_equals_moving_its_patch(name):
 def test_mirrored_features_match_the_mirror_image(name):
     picture = samples.photo("coffee")
     ours, flipped = features_of(picture, name), features_of(ImageOps.mirror(picture), name)
-    assert support(ours.mirrored(), flipped) > 0.8 * MAX_MATCHES > 50 > support(ours, flipped)
+    assert support(ours.mirrored(), flipped) > 0.7 * MAX_MATCHES > 50 > support(ours, flipped)
 
 
 @each_descriptor

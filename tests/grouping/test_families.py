@@ -37,6 +37,18 @@ def test_a_thumbnail_that_hides_a_retouch_belongs_to_the_original():
     assert families(truth, truth).originals == {3: 2}
 
 
+def test_a_loose_copy_that_fails_its_original_is_not_given_to_a_retouch():
+    for relation in Verdict(Finding.RETOUCH, 1), Verdict(Finding.UNCLEAR):
+        truth = {(1, 2): relation, (1, 3): Verdict(Finding.UNCLEAR), (2, 3): copy_of(2, 2.4)}
+        assert families(truth, truth).originals == {}
+
+
+def test_an_exact_copy_of_a_retouch_belongs_to_it():
+    retouch = Verdict(Finding.RETOUCH, 1)
+    truth = {(1, 2): retouch, (1, 3): retouch, (2, 3): copy_of(2)}
+    assert families(truth, truth).originals == {3: 2}
+
+
 def test_a_copy_belongs_to_the_frame_that_fits_best():
     truth = {(1, 3): copy_of(1, 0.3), (2, 3): copy_of(2, 0.05)}
     assert families(truth, truth).originals == {3: 2}
