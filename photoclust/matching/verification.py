@@ -70,8 +70,11 @@ def with_standout(score: float, support: int, standout: float) -> float:
 def verify(a: Subject, b: Subject, geometry: Geometry = general) -> Evidence:
     palettes = float(colour.similarity(a.description.palette, b.description.palette))
     extents = a.description.features.extent, b.description.features.extent
+    describer = a.description.features.describer
 
     def is_overlay(match: Match) -> bool:
+        if describer.individuals:  # with every feature upright and no colour, all would seem one
+            return False
         return overlays.is_overlay(match, extents, palettes, lambda: (a.preview, b.preview))
 
     match = _match_beneath_overlays(a, b, is_overlay)
@@ -84,7 +87,6 @@ def verify(a: Subject, b: Subject, geometry: Geometry = general) -> Evidence:
     evidence = Evidence(match, confidence(match.support, palettes))
     if match.support >= _FIRM_SUPPORT or evidence.confidence < _WORTH_RECHECKING:
         return evidence
-    describer = a.description.features.describer
     again = around(as_grey(a.preview), match.a, describer).rechecked(match, b.preview)
     support = again.support if again else _NO_SUPPORT
     if again and support > match.support:
