@@ -7,7 +7,7 @@ other frame on both sides, or parallax and movement leave local differences.
 import cv2
 import numpy as np
 
-from photoclust.matching.alignment import Aligned, align, footprint
+from photoclust.matching.alignment import CELL, Aligned, align, footprint
 from photoclust.matching.homography import fit_affine, project
 from photoclust.matching.ransac import Match
 from photoclust.matching.relations import Change
@@ -18,6 +18,8 @@ MAX_SHEAR = 0.005  # what rounding the sides of a small copy can cause
 MIN_MEDIANS = (0.87, 0.95, 0.98)  # of the cells' correlations
 SPREAD = 0.12  # below that median, a cell still agrees
 MIN_AGREEING = 0.7  # share of cells; a caption or a sticker may cover the rest
+EQUAL, MIN_EQUAL_CELLS = 0.985, 20
+MAX_MARK = 0.12  # share of the frame
 MARKED_BELOW = 0.4  # correlation of a cell that shows something else
 SLIVER = 3  # pixels along an edge that prove nothing: the alignment is no finer
 BLANK_LEVELS = 10
@@ -58,7 +60,15 @@ def edit_between(a: np.ndarray, b: np.ndarray, affine: np.ndarray) -> Change | N
     # A hand-held camera tilts and meters anew, so each of these is a reason to look harder.
     median = MIN_MEDIANS[len(change & (Change.STRAIGHTENED | Change.FILTERED))]
     agrees = np.median(cells) >= median and np.mean(cells > median - SPREAD) >= MIN_AGREEING
-    return change if agrees else None
+    return change if agrees or _equal_but_for_a_mark(aligned) else None
+
+
+def _equal_but_for_a_mark(aligned: Aligned) -> bool:
+    """On a plain picture, a small caption can hold most of the detail."""
+    cells = aligned.correlations
+    equal = np.count_nonzero(cells > EQUAL)
+    small = (len(cells) - equal) * CELL**2 <= MAX_MARK * np.count_nonzero(aligned.shared)
+    return bool(small and equal >= max(MIN_EQUAL_CELLS, len(cells) / 4))
 
 
 def _outside(

@@ -46,6 +46,14 @@ def test_an_edit_is_named_from_either_side(change):
     assert verify(edited, original).change == change.reversed()
 
 
+def test_a_caption_on_a_plain_picture_is_an_edit():
+    picture = Image.new("RGB", (640, 480), "skyblue")
+    picture.paste(samples.photo("gravel").crop((0, 0, 96, 96)), (64, 320))
+    assert (
+        verify(subject(picture), subject(stamped(picture, at=(0.1, 0.2)))).change == Change.MARKED
+    )
+
+
 def test_a_mirrored_crop_is_an_edit():
     picture = samples.photo("astronaut")
     edited = ImageOps.mirror(picture.crop((40, 20, 400, 380)))
