@@ -15,6 +15,7 @@ Shape = tuple[int, ...]
 CELL = 16  # pixels
 MIN_TEXTURE = 2.0  # grey levels of detail; a flatter cell holds mostly compression noise
 NOISE = 1.2  # grey levels of detail that two saves of one picture need not share
+MAX_CONTRAST_RATIO = 6  # between the same detail in two versions of a picture
 FINE_BLUR, COARSE_BLUR = 0.9, 3.0  # detail lies between these
 
 
@@ -33,7 +34,9 @@ class Aligned:
         aa, bb, ab = _cell_means(a * a), _cell_means(b * b), _cell_means(a * b)
         inside = _cell_means(cv2.erode(self.shared, np.ones((7, 7), np.uint8))) == 255
         textured = inside & (np.maximum(aa, bb) > MIN_TEXTURE**2)
-        return ((ab + NOISE**2) / (np.sqrt(aa * bb) + NOISE**2))[textured]
+        # Without the second term, a blank cell would agree with anything.
+        scale = np.maximum(np.sqrt(aa * bb), np.maximum(aa, bb) / MAX_CONTRAST_RATIO)
+        return ((ab + NOISE**2) / (scale + NOISE**2))[textured]
 
     @cached_property
     def tones(self) -> tuple[np.ndarray, np.ndarray]:
