@@ -48,7 +48,7 @@ def test_an_edit_is_named_from_either_side(change):
 
 def test_a_caption_on_a_plain_picture_is_an_edit():
     picture = Image.new("RGB", (640, 480), "skyblue")
-    picture.paste(samples.photo("gravel").crop((0, 0, 96, 96)), (64, 320))
+    picture.paste(samples.photo("gravel").crop((0, 0, 32, 320)), (64, 160))
     assert (
         verify(subject(picture), subject(stamped(picture, at=(0.1, 0.2)))).change == Change.MARKED
     )
