@@ -1,12 +1,10 @@
 """A few photos with GPS tags, whose places and views are known."""
 
-import shutil
-
 import pytest
 from PIL.ExifTags import GPS, IFD
 
-from photoclust.library.api import Library
 from tests import samples
+from tests.scanned_once import copied_library, scan_once
 
 LUND, AREZZO, TAVEUNI = (55.7047, 13.1910), (43.4633, 11.8797), (-16.8, 179.9995)
 
@@ -42,12 +40,10 @@ def make_trips(root):
 @pytest.fixture(scope="module")
 def trips(tmp_path_factory):
     root = make_trips(tmp_path_factory.mktemp("places") / "trips")
-    with Library(root.parent / "library") as library:
-        library.scan([root])
-    return root
+    return scan_once(root)
 
 
 @pytest.fixture
 def travelled(trips, tmp_path):
-    with Library(shutil.copytree(trips.parent / "library", tmp_path / "copy")) as library:
+    with copied_library(trips, tmp_path / "copy") as library:
         yield library

@@ -1,17 +1,15 @@
 """Each way to learn words, score, find candidates and learn synonyms, through a real scan."""
 
-import shutil
-
 import pytest
 from PIL import Image
 
 from photoclust.errors import PhotoclustError
 from photoclust.library import subjects
-from photoclust.library.api import Library
 from photoclust.library.second_pass.indexing import index_parts, load_synonyms
 from photoclust.store import links, settings
 from photoclust.store.settings import CHOICES, Settings
 from tests import samples
+from tests.scanned_once import copied_library, scan_once
 
 KEYS = "vocabulary", "scoring", "synonyms", "candidates"
 OPTIONS = [
@@ -37,14 +35,12 @@ def photos(tmp_path_factory):
         samples.save(samples.painting(number), root / first)
         samples.save(samples.other_view(samples.painting(number), number)[0], root / second)
     samples.save(samples.painting(9), root / "alone.jpg")
-    with Library(root.parent / "library") as library:
-        library.scan([root])
-    return root
+    return scan_once(root)
 
 
 @pytest.fixture
 def scanned(photos, tmp_path):
-    with Library(shutil.copytree(photos.parent / "library", tmp_path / "copy")) as library:
+    with copied_library(photos, tmp_path / "copy") as library:
         yield library
 
 

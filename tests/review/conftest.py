@@ -2,10 +2,10 @@ import shutil
 
 import pytest
 
-from photoclust.library.api import Library
 from tests import samples
 from tests.gui.conftest import launch  # noqa: F401
 from tests.review.album import Album
+from tests.scanned_once import copied_library, scan_once
 
 
 @pytest.fixture(scope="session")
@@ -22,15 +22,13 @@ def scanned(tmp_path_factory):
     samples.save(samples.scaled(samples.painting(0, (480, 360)), 0.6), root / "a" / "copy.jpg")
     for letter, sample in zip("xyz", ["cat", "rocket", "coins"], strict=True):
         samples.save(samples.photo(sample), root / f"{letter}.jpg")
-    with Library(root.parent / "library") as library:
-        library.scan([root])
-    return root
+    return scan_once(root)
 
 
 @pytest.fixture
 def album(scanned, tmp_path):
     """Its files are shared between tests, and must stay as they are."""
-    with Library(shutil.copytree(scanned.parent / "library", tmp_path / "library")) as library:
+    with copied_library(scanned, tmp_path / "library") as library:
         yield Album(library, scanned)
 
 
