@@ -17,9 +17,9 @@ import numpy as np
 from PIL import Image, ImageDraw
 
 from photoclust.library.cleanup.planning import plan_cleanup
-from photoclust.library.first_pass.copies import find_copies
-from photoclust.library.first_pass.inventory import update_inventory
-from photoclust.library.tasks import Task
+from photoclust.library.duplicates.proving import find_copies
+from photoclust.library.inventory.updating import update_inventory
+from photoclust.runtime.tasks import Task
 from photoclust.store.database import Store
 from tests import samples
 

@@ -12,7 +12,7 @@ from pathlib import Path
 from PIL import Image
 
 from photoclust.files.decoding import decode
-from photoclust.matching.verdicts import compare
+from photoclust.matching.copies.comparison import compare
 from tests import samples
 from tests.matching.variants import CHANGES, COPIES, jpeg, opened, saved
 

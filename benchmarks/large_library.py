@@ -18,9 +18,9 @@ from pathlib import Path
 
 from benchmarks.synthetic import REAL_PAIRS, paint_pairs
 from benchmarks.timing import command_seconds, seconds
-from photoclust.library import subjects
 from photoclust.library.api import Library
-from photoclust.library.second_pass.indexing import index_parts, open_index
+from photoclust.library.scenes import matchables
+from photoclust.library.search.indexing import index_parts, open_index
 from photoclust.retrieval.candidates import shortlist
 from photoclust.store import catalog
 from photoclust.store.database import Store
@@ -44,9 +44,9 @@ def watch_memory() -> list[int]:
 
 
 def candidate_seconds(store: Store, paths: list[Path]) -> float:
-    index = open_index(store, index_parts(store), subjects.representatives(store))
+    index = open_index(store, index_parts(store), matchables.originals(store))
     pictures = [catalog.photo_at(store, path).picture for path in paths]
-    jobs = [partial(shortlist, index, p, subjects.description(store, p)) for p in pictures]
+    jobs = [partial(shortlist, index, p, matchables.description(store, p)) for p in pictures]
     return statistics.median(map(seconds, jobs))
 
 

@@ -19,13 +19,13 @@ from pathlib import Path
 import numpy as np
 
 from photoclust.grouping.measures import average_precision
-from photoclust.library import subjects
 from photoclust.library.api import Library
 from photoclust.library.review.evaluating import SEARCH_TOP, grouping_tally
-from photoclust.library.second_pass.indexing import index_parts, load_synonyms, open_index
+from photoclust.library.scenes import matchables
+from photoclust.library.search.indexing import index_parts, load_synonyms, open_index
+from photoclust.model import Photo
 from photoclust.store import catalog
 from photoclust.store.database import Store
-from photoclust.store.records import Photo
 from photoclust.store.settings import CHOICES, Settings
 
 PAGE = Path(__file__).parents[1] / "docs" / "methods.md"
@@ -86,12 +86,12 @@ class Trial:
     def search(self, path: Path) -> Searched:
         with closing(Store(path)) as store:
             parts, files = index_parts(store), catalog.photos_of(store, catalog.pictures(store))
-            live = subjects.representatives(store)
+            live = matchables.originals(store)
             index = open_index(store, parts, live, load_synonyms(store, parts))
             ranking = []
             for group in self.queries:
                 query = group[0].picture
-                scores = index.scores(subjects.description(store, query).features, query)
+                scores = index.scores(matchables.description(store, query).features, query)
                 best = index.pictures[index.best(scores, SEARCH_TOP, query)].tolist()
                 ranking.append(_precision(group, [photo for p in best for photo in files[p]]))
         with Library(path) as library:

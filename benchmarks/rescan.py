@@ -18,11 +18,11 @@ import numpy as np
 from photoclust.files import walking
 from photoclust.files.content import digest_of
 from photoclust.files.facts import TINY_SIDE, Facts, Reading
-from photoclust.library.first_pass.inventory import update_inventory
-from photoclust.library.first_pass.survey import row_for
-from photoclust.library.folders import add_folder
+from photoclust.library.inventory.folders import add_folder
+from photoclust.library.inventory.survey import row_for
+from photoclust.library.inventory.updating import update_inventory
 from photoclust.library.scan import group_copies
-from photoclust.library.tasks import Task
+from photoclust.runtime.tasks import Task
 from photoclust.store import catalog, catalog_updates
 from photoclust.store.database import Store
 
@@ -37,7 +37,7 @@ def fill(store: Store, folder: Path, numbers: range) -> None:
         path.parent.mkdir(parents=True, exist_ok=True)
         path.touch()
     root = os.fsencode(add_folder(store, folder))
-    rng, changes = np.random.default_rng(numbers.start), catalog_updates.Changes()
+    rng, changes = np.random.default_rng(numbers.start), catalog_updates.CatalogUpdate()
     entries = walking.walk([root], bytes(store.root), lambda count: None).files.values()
     for number, entry in enumerate(entries):
         if number % 10 != 1:

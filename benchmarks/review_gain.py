@@ -14,8 +14,8 @@ from statistics import fmean, pstdev
 
 from photoclust.grouping.measures import Tally
 from photoclust.library.api import Library
-from photoclust.library.results import Pair
 from photoclust.library.review.evaluating import Groups, grouping_tally, true_groups
+from photoclust.model import Pair
 
 TRIALS = 10
 

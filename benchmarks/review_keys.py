@@ -30,8 +30,8 @@ def answer_once(page: ReviewPage, key: Qt.Key, look: float) -> float:
     run_until(lambda: time.perf_counter() >= ready)
     pressed = time.perf_counter()
     QTest.keyClick(page, key)
-    if not (page.pair and page.stage.pictured):
-        run_until(lambda: page.stage.pictured or not page.questions.left)
+    if not (page.pair and page.pair_view.pictured):
+        run_until(lambda: page.pair_view.pictured or not page.questions.left)
     page.repaint()
     return time.perf_counter() - pressed
 
@@ -43,7 +43,7 @@ def measure(library: Library, mode: Mode, look: float) -> np.ndarray:
     run_until(lambda: page.questions.fresh)
     window.go_to(page)
     page.set_mode(mode)
-    run_until(lambda: not page.stage.aligning.busy)
+    run_until(lambda: not page.pair_view.aligning.busy)
     seconds = []
     while page.questions.left > 1 and len(seconds) < ANSWERS:
         seconds.append(answer_once(page, Qt.Key.Key_N if len(seconds) % 2 else Qt.Key.Key_Y, look))

@@ -13,8 +13,9 @@ from typing import TypeVar
 import numpy as np
 
 from photoclust.library.api import Library
-from photoclust.library.scenes import regroup_scenes
-from photoclust.matching.relations import Link, Relation
+from photoclust.library.scenes.groups import regroup_scenes
+from photoclust.matching.relations import Link
+from photoclust.model import Relation
 from photoclust.store import links, verdicts
 
 T = TypeVar("T")

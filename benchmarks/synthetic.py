@@ -17,10 +17,10 @@ from PIL import Image
 
 from photoclust.errors import Cancelled
 from photoclust.features.description import FEATURES, Description, describe
-from photoclust.library import subjects
 from photoclust.library.api import Library
-from photoclust.library.second_pass.indexing import batches
-from photoclust.library.tasks import Progress, Stage, Task
+from photoclust.library.scenes import matchables
+from photoclust.library.search.indexing import batches
+from photoclust.runtime.tasks import Progress, Stage, Task
 from photoclust.store import descriptions, links
 from photoclust.store.database import Store
 from tests import samples
@@ -45,7 +45,7 @@ def fill(home: Path, count: int) -> None:
     with Library(home / "library") as library:
         library.scan(home / "photos", quick=True)
         store = Store(library.path)
-        synthetic = subjects.representatives(store)
+        synthetic = matchables.originals(store)
         _describe(store, synthetic, rng)
         paint_pairs(home / "photos" / "real", range(REAL_PAIRS))
 
@@ -64,7 +64,7 @@ def _describe(store: Store, pictures: list[int], rng: np.random.Generator) -> No
     sources = [samples.photo(name) for name in samples.FILES]
     sources += [samples.other_view(source, seed)[0] for source in sources for seed in range(4)]
     sources += [samples.painting(10**6 + seed) for seed in range(40)]
-    real = [describe(np.asarray(source), subjects.describer(store)) for source in sources]
+    real = [describe(np.asarray(source), matchables.describer(store)) for source in sources]
     pool = np.concatenate([each.features.descriptors for each in real])
     pool = pool.reshape(len(pool), PARTS, -1)
     frames = np.concatenate([each.features.frames for each in real])

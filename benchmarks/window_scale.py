@@ -28,9 +28,8 @@ from photoclust.gui.scanning import ScanState
 from photoclust.gui.smoothness import smooth_interpreter
 from photoclust.gui.window import MainWindow
 from photoclust.library.api import Library
-from photoclust.library.results import Group, Member
-from photoclust.library.tasks import Stage
-from photoclust.store.records import Folder, Photo
+from photoclust.model import Folder, Group, Member, Photo
+from photoclust.runtime.tasks import Stage
 from tests import samples
 
 PHASE_SECONDS = 4

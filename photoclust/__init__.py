@@ -6,9 +6,8 @@ from photoclust.errors import Cancelled, PhotoclustError
 
 if TYPE_CHECKING:
     from photoclust.library.api import Library
-    from photoclust.library.results import Group, Hit, Member, Pair, ScanReport, SearchResult
-    from photoclust.library.tasks import Progress, Task
-    from photoclust.store.records import Photo
+    from photoclust.model import Group, Hit, Member, Pair, Photo, ScanReport, SearchResult
+    from photoclust.runtime.tasks import Progress, Task
 
 __version__ = "0.1.0"
 __all__ = [
@@ -31,6 +30,8 @@ def __getattr__(name: str) -> Any:
     """Loaded on first use, since `--help` and every worker process import this package."""
     if name not in __all__:
         raise AttributeError(f"module 'photoclust' has no attribute {name!r}")
-    from photoclust.library import api, results, tasks
+    from photoclust import model
+    from photoclust.library import api
+    from photoclust.runtime import tasks
 
-    return next(vars(module)[name] for module in (results, tasks, api) if name in vars(module))
+    return next(vars(module)[name] for module in (model, tasks, api) if name in vars(module))

@@ -4,7 +4,7 @@ import os
 import sys
 
 from photoclust.__main__ import main
-from photoclust.library import worker_process
+from photoclust.runtime import worker_process
 
 
 def restore_environment() -> None:

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
     from photoclust.library.api import Library
     from photoclust.library.cleanup.plans import Plan, Report
-    from photoclust.store.records import Role, Skipped
+    from photoclust.model import Role, Skipped
 
 ROLES = ["normal", "preferred", "protected"]
 
@@ -149,7 +149,7 @@ def folders(library: "Library", paths: tuple[str, ...], role: "Role | None", as_
 
 
 def _show_plan(plan: "Plan", as_json: bool) -> None:
-    from photoclust.library.cleanup.saved import as_steps
+    from photoclust.library.cleanup.plan_files import as_steps
 
     remove, held = as_steps(plan, plan.removals), as_steps(plan, plan.held_back)
     if as_json:
@@ -172,7 +172,7 @@ def _show_plan(plan: "Plan", as_json: bool) -> None:
 
 
 def _show_applied(plan: "Plan", report: "Report", as_json: bool) -> None:
-    from photoclust.library.cleanup.saved import as_steps
+    from photoclust.library.cleanup.plan_files import as_steps
 
     if as_json:
         moved = set(report.paths)

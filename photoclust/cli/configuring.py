@@ -7,7 +7,7 @@ import click
 
 from photoclust.cli.options import with_library
 from photoclust.cli.output import print_json, print_table
-from photoclust.library.explanations import PRESETS, SETTINGS
+from photoclust.library.setting_texts import PRESETS, SETTINGS
 
 if TYPE_CHECKING:
     from photoclust.library.api import Library

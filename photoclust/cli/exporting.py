@@ -13,7 +13,7 @@ from photoclust.cli.searching import box_option
 if TYPE_CHECKING:
     from photoclust.library.api import Library
     from photoclust.library.organise.exporting import Format
-    from photoclust.library.results import Box, GroupKind
+    from photoclust.model import Box, GroupKind
 
 FORMATS: "dict[str, Format]" = {".csv": "csv", ".html": "html", ".htm": "html"}
 

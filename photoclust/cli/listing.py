@@ -9,7 +9,7 @@ from photoclust.cli.output import counted, file_size, print_json, print_table, p
 
 if TYPE_CHECKING:
     from photoclust.library.api import Library
-    from photoclust.library.results import Group, GroupKind, Member
+    from photoclust.model import Group, GroupKind, Member
 
 KINDS = ["duplicates", "scenes", "places"]
 

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 import click
 
-from photoclust.library.tasks import Progress, Task
+from photoclust.runtime.tasks import Progress, Task
 
 # A longer cell pushes the rest of its own row along, so that one long name spoils one row.
 WIDEST_COLUMN = 64

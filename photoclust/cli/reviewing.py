@@ -14,9 +14,9 @@ from photoclust.errors import PhotoclustError
 
 if TYPE_CHECKING:
     from photoclust.library.api import Library
-    from photoclust.library.results import GroupKind
-    from photoclust.library.review.changes import Change
+    from photoclust.library.review.amending import Amendment
     from photoclust.library.review.tables import LeftOut
+    from photoclust.model import GroupKind
 
 ANSWERS = {"same": True, "different": False, "clear": None}
 MOST_WARNINGS = 20
@@ -31,7 +31,7 @@ FILE = click.Path(dir_okay=False, path_type=Path)
 @with_library
 def decide(library: "Library", a: str, b: str, verdict: str, overrule: bool, as_json: bool) -> None:
     """Say whether photos A and B show the same subject."""
-    from photoclust.library.review.changes import Contradiction
+    from photoclust.library.review.amending import Contradiction
 
     try:
         _report(library.review.decide(a, b, ANSWERS[verdict], overrule=overrule), as_json)
@@ -130,7 +130,7 @@ def _import(library: "Library", source: Path, as_json: bool) -> None:
         click.echo(result.summary + ".")
 
 
-def _report(change: "Change", as_json: bool) -> None:
+def _report(change: "Amendment", as_json: bool) -> None:
     if change.overruled:
         click.echo(f"Withdrew {counted(change.overruled, 'earlier verdict')}.", err=True)
     if as_json:

@@ -12,7 +12,7 @@ from photoclust.errors import PhotoclustError
 
 if TYPE_CHECKING:
     from photoclust.library.api import Library
-    from photoclust.library.results import Box, Hit, SearchResult
+    from photoclust.model import Box, Hit, SearchResult
 
 
 def _parse_box(ctx: click.Context, option: click.Parameter, text: str | None) -> "Box | None":

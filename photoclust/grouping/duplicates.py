@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Mapping
 
 from photoclust.grouping.keepers import Edit
-from photoclust.matching.findings import Pair, pair_of
+from photoclust.matching.copies.findings import PicturePair, pair_of
 from photoclust.matching.relations import Change
 
 _IN_PLACE = Change.MARKED | Change.FILTERED  # all that previews of two frames may differ by
@@ -18,9 +18,9 @@ def join_edits(
     proved: Collection[Edit],
     linked: Collection[Edit],
     taken: Mapping[int, str | None],
-    lookalikes: Collection[Pair],
-    different: Iterable[Pair] = (),
-) -> tuple[list[tuple[list[int], list[Edit]]], set[Pair]]:
+    lookalikes: Collection[PicturePair],
+    different: Iterable[PicturePair] = (),
+) -> tuple[list[tuple[list[int], list[Edit]]], set[PicturePair]]:
     """Groups of pictures with the edits inside them, and the close pairs that stay apart.
 
     `proved` edits were seen at full size and `linked` ones only on previews, so `lookalikes`
@@ -68,7 +68,7 @@ class _Groups:
             picture = self._above[picture]
         return picture
 
-    def keep_apart(self, pairs: Iterable[Pair]) -> None:
+    def keep_apart(self, pairs: Iterable[PicturePair]) -> None:
         for a, b in pairs:
             self._apart.setdefault(self.leader(a), set()).add(b)
             self._apart.setdefault(self.leader(b), set()).add(a)

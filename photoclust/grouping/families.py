@@ -3,23 +3,23 @@
 from collections.abc import Callable, Collection, Mapping
 from typing import NamedTuple
 
-from photoclust.matching.findings import Finding, Pair, Verdict, pair_of
+from photoclust.matching.copies.findings import Comparison, Finding, PicturePair, pair_of
 
 EXACT_MISFIT = 0.01  # grey levels: no other picture could account for the copy better
 LOOSE_MISFIT = 0.3  # beyond it a proof could hide a retouch, as those of WebP files can
 
-Verdicts = Mapping[Pair, Verdict]
+Comparisons = Mapping[PicturePair, Comparison]
 
 
 class Families(NamedTuple):
     originals: dict[int, int]  # each copy's original: proved directly, and itself no copy
-    verdicts: dict[Pair, Verdict]  # all that were asked for
+    comparisons: dict[PicturePair, Comparison]  # all that were asked for
 
 
 def find_families(
-    candidates: Collection[Pair],
+    candidates: Collection[PicturePair],
     rank: Mapping[int, int],
-    compare: Callable[[set[Pair]], Verdicts],
+    compare: Callable[[set[PicturePair]], Comparisons],
 ) -> Families:
     """Ask `compare` in rounds until every copy has met the picture that it descends from.
 
@@ -31,44 +31,46 @@ def find_families(
         better, worse = sorted(pair, key=rank.__getitem__)
         likeliest[worse] = min(likeliest.get(worse, better), better, key=rank.__getitem__)
     wanted = {pair_of(*pair) for pair in likeliest.items()}
-    verdicts: dict[Pair, Verdict] = {}
-    descent = _Descent(verdicts, rank)
+    comparisons: dict[PicturePair, Comparison] = {}
+    descent = _Descent(comparisons, rank)
     while wanted:
-        verdicts |= compare(wanted)
-        descent = _Descent(verdicts, rank)
-        wanted = descent.open_questions(candidates) - verdicts.keys()
-    return Families(descent.originals(), verdicts)
+        comparisons |= compare(wanted)
+        descent = _Descent(comparisons, rank)
+        wanted = descent.open_pairs(candidates) - comparisons.keys()
+    return Families(descent.originals(), comparisons)
 
 
-def direction(pair: Pair, verdict: Verdict, rank: Mapping[int, int]) -> tuple[int, int]:
+def direction(
+    pair: PicturePair, comparison: Comparison, rank: Mapping[int, int]
+) -> tuple[int, int]:
     """The picture that came first, and the other."""
-    source = min(pair, key=rank.__getitem__) if verdict.source is None else verdict.source
+    source = min(pair, key=rank.__getitem__) if comparison.source is None else comparison.source
     return source, pair[pair[0] == source]
 
 
 class _Descent:
     """The proofs so far, as each copy's possible sources with the most plausible first."""
 
-    def __init__(self, verdicts: Verdicts, rank: Mapping[int, int]) -> None:
+    def __init__(self, comparisons: Comparisons, rank: Mapping[int, int]) -> None:
         retouched = {
-            direction(pair, verdict, rank)[1]
-            for pair, verdict in verdicts.items()
-            if verdict.finding == Finding.RETOUCH
+            direction(pair, comparison, rank)[1]
+            for pair, comparison in comparisons.items()
+            if comparison.finding == Finding.RETOUCH
         }
         # A small copy may be too coarse to show a retouch. It then belongs to the original.
         proofs = sorted(
-            (source in retouched, max(verdict.misfit, EXACT_MISFIT), rank[source], source, copy)
-            for pair, verdict in verdicts.items()
-            if verdict.proves
-            for source, copy in [direction(pair, verdict, rank)]
+            (source in retouched, max(comparison.misfit, EXACT_MISFIT), rank[source], source, copy)
+            for pair, comparison in comparisons.items()
+            if comparison.proves
+            for source, copy in [direction(pair, comparison, rank)]
         )
         self._sources: dict[int, list[int]] = {}
         self._certain: set[int] = set()
         copies = {proof[-1] for proof in proofs}
         refused_by: dict[int, int] = {}  # the best rank among the originals that a picture failed
-        for (a, b), verdict in verdicts.items():
+        for (a, b), comparison in comparisons.items():
             for picture, other in (a, b), (b, a):
-                if not verdict.proves and other not in copies:
+                if not comparison.proves and other not in copies:
                     refused_by[picture] = min(rank[other], refused_by.get(picture, rank[other]))
         for is_retouched, misfit, source_rank, source, copy in proofs:
             # It may as well be the likelier original's copy, which only just failed its proof.
@@ -86,7 +88,7 @@ class _Descent:
             if (roots := [source for source in sources if source not in self._sources])
         }
 
-    def open_questions(self, candidates: Collection[Pair]) -> set[Pair]:
+    def open_pairs(self, candidates: Collection[PicturePair]) -> set[PicturePair]:
         pairs = {(copy, self._ancestor(copy)) for copy in self._sources}
         for a, b in candidates:
             above_a, above_b = self._ancestor(a), self._ancestor(b)

@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
 from photoclust.files.facts import Extra, Facts
-from photoclust.matching.findings import Finding, Verdict
+from photoclust.matching.copies.findings import Comparison, Finding
 from photoclust.matching.relations import Change
 
 _EDITORS = re.compile(
@@ -42,7 +42,7 @@ class Edit:
 
 
 @dataclass(frozen=True, slots=True)
-class Candidate:
+class Contender:
     """A picture, by its best file."""
 
     facts: Facts
@@ -75,7 +75,7 @@ def likely_origin(facts: Facts) -> tuple[int, ...]:
     )
 
 
-def in_doubt(proof: Verdict, source: Facts, copy: Facts) -> bool:
+def in_doubt(proof: Comparison, source: Facts, copy: Facts) -> bool:
     """What the files say undoes a proof that their pixels gave."""
     # HEIC is judged with a codec's tolerance, which a slightly edited export can meet.
     if is_heic_original(copy) and source.format != "HEIC":
@@ -89,7 +89,7 @@ def in_doubt(proof: Verdict, source: Facts, copy: Facts) -> bool:
 
 
 def rank_pictures(
-    candidates: Mapping[int, Candidate], edits: Collection[Edit]
+    candidates: Mapping[int, Contender], edits: Collection[Edit]
 ) -> tuple[list[int], str]:
     """The pictures of a group, best first, and why the first beats the second."""
     losses = dict.fromkeys(candidates, Change.NONE)

@@ -23,8 +23,7 @@ from photoclust.gui.settings import feature as settings
 from photoclust.gui.window import MainWindow
 from photoclust.gui.workspace import Workspace
 from photoclust.library.api import Library
-from photoclust.library.results import ScanReport
-from photoclust.store.records import Folder
+from photoclust.model import Folder, ScanReport
 
 # The sidebar's sections, in order.
 PAGES: dict[str, list[type[Page]]] = {

@@ -12,8 +12,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from photoclust.gui.jobs import Jobs, raise_refusal
 from photoclust.gui.wording import moment
 from photoclust.library.api import Library
-from photoclust.library.results import Group, GroupKind
-from photoclust.store.records import Folder, Photo, Skipped
+from photoclust.model import Folder, Group, GroupKind, Photo, Skipped
 
 T = TypeVar("T")
 # During a scan, rest this many times as long as a reload took, and at least this long.

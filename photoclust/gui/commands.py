@@ -9,7 +9,7 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
 
 from photoclust.gui.selection import Selection
-from photoclust.store.records import Photo
+from photoclust.model import Photo
 
 Key = str | QKeySequence.StandardKey
 MENUS = ["&File", "&Edit", "&View", "&Photo", "&Go", "&Help"]

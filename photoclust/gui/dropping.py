@@ -8,7 +8,7 @@ from PySide6.QtGui import QDropEvent
 from photoclust.gui import wording
 from photoclust.gui.desktop import local_paths
 from photoclust.gui.images import to_pixels
-from photoclust.gui.viewer.pictures import Subject
+from photoclust.gui.viewer.pictures import Viewable
 from photoclust.gui.widgets.dialogs import confirm
 from photoclust.gui.widgets.labels import Label
 from photoclust.gui.workspace import Workspace
@@ -27,7 +27,7 @@ def receive(workspace: Workspace, data: QMimeData) -> None:
         )
     elif data.hasImage() and not (image := data.imageData()).isNull():
         workspace.jobs.start(
-            lambda: Subject("Pasted image", to_pixels(image)), workspace.search_requested.emit
+            lambda: Viewable("Pasted image", to_pixels(image)), workspace.search_requested.emit
         )
 
 
@@ -35,7 +35,7 @@ def _receive_paths(workspace: Workspace, folders: list[str], first: str) -> None
     if folders:
         workspace.scanner.add_folders(folders)
     elif workspace.catalog.folders.value:
-        workspace.search_requested.emit(Subject.from_file(first))
+        workspace.search_requested.emit(Viewable.from_file(first))
     else:
         folder = os.path.dirname(first)
         confirm(

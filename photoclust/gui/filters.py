@@ -20,7 +20,7 @@ from photoclust.gui.catalog import Catalog
 from photoclust.gui.look import theme
 from photoclust.gui.look.icons import icon
 from photoclust.gui.widgets.buttons import Chip, Choice
-from photoclust.store.records import Photo
+from photoclust.model import Photo
 
 
 @dataclass(frozen=True)

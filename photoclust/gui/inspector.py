@@ -18,8 +18,7 @@ from photoclust.gui.widgets.drawing import SMOOTH
 from photoclust.gui.widgets.labels import Label
 from photoclust.gui.widgets.notices import Notice, NoticeStack
 from photoclust.gui.workspace import Workspace
-from photoclust.library.results import Member
-from photoclust.store.records import Photo
+from photoclust.model import Member, Photo
 
 WIDTH = 272
 MOST_ROWS = 10

@@ -8,7 +8,7 @@ from weakref import WeakSet
 from PySide6.QtCore import QObject, Qt, Signal
 
 from photoclust.errors import Cancelled, PhotoclustError
-from photoclust.library.tasks import Task
+from photoclust.runtime.tasks import Task
 
 T = TypeVar("T")
 Failed = Callable[[BaseException], object]

@@ -13,7 +13,7 @@ from photoclust.gui.desktop import copy_files, show_in_folder
 from photoclust.gui.shortcuts import show_shortcuts
 from photoclust.gui.widgets.dialogs import message
 from photoclust.gui.workspace import Workspace
-from photoclust.store.records import Photo
+from photoclust.model import Photo
 
 Standard = QKeySequence.StandardKey
 APPEARANCES = {"system": "Follow the &System", "light": "&Light", "dark": "&Dark"}

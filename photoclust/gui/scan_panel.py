@@ -10,7 +10,7 @@ from photoclust.gui.scanning import Scanner, ScanState
 from photoclust.gui.widgets.boxes import column, row
 from photoclust.gui.widgets.buttons import push_button
 from photoclust.gui.widgets.labels import Label
-from photoclust.library.tasks import Progress, Stage
+from photoclust.runtime.tasks import Progress, Stage
 
 # A routine check for changes is usually over by then, and need not flash a panel.
 ROUTINE_DELAY_MS = 1200

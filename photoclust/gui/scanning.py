@@ -12,8 +12,8 @@ from photoclust.errors import Cancelled, PhotoclustError
 from photoclust.gui.catalog import Catalog
 from photoclust.gui.jobs import Failed, Jobs, raise_refusal
 from photoclust.library.api import Library
-from photoclust.library.results import ScanReport
-from photoclust.library.tasks import Task
+from photoclust.model import ScanReport
+from photoclust.runtime.tasks import Task
 
 T = TypeVar("T")
 

@@ -4,8 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QObject, Signal
 
-from photoclust.library.results import Member
-from photoclust.store.records import Photo
+from photoclust.model import Member, Photo
 
 
 class Selection(QObject):

@@ -7,8 +7,8 @@ from datetime import date, datetime
 
 from PySide6.QtCore import QDate, QLocale, QTime
 
-from photoclust.library.tasks import Progress
-from photoclust.store.records import Photo
+from photoclust.model import Photo
+from photoclust.runtime.tasks import Progress
 
 # Control characters, line separators, direction overrides, and bytes that were not UTF-8.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f\u2028\u2029\u202a-\u202e\ud800-\udfff]")

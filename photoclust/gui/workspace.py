@@ -11,7 +11,7 @@ from photoclust.gui.look.theme import Theme
 from photoclust.gui.scanning import Scanner
 from photoclust.gui.selection import Selection
 from photoclust.library.api import Library
-from photoclust.library.watching import FolderWatcher
+from photoclust.library.inventory.watching import FolderWatcher
 
 
 class Workspace(QObject):

@@ -9,12 +9,27 @@ from typing import TYPE_CHECKING, Concatenate, ParamSpec, Self, TypeVar
 import platformdirs
 
 from photoclust.files.facts import Facts
-from photoclust.library import duplicates, folders, names, pairs, places, scan, scenes
-from photoclust.library.results import Box, Group, GroupKind, Pair, ScanReport, SearchResult
-from photoclust.library.tasks import Task
+from photoclust.library import scan
+from photoclust.library.duplicates.groups import duplicate_groups
+from photoclust.library.inventory import folders
+from photoclust.library.places.groups import place_groups
+from photoclust.library.review import names
+from photoclust.library.scenes import pairs
+from photoclust.library.scenes.groups import scene_groups
+from photoclust.model import (
+    Box,
+    Folder,
+    Group,
+    GroupKind,
+    Pair,
+    Photo,
+    ScanReport,
+    SearchResult,
+    Skipped,
+)
+from photoclust.runtime.tasks import Task
 from photoclust.store import catalog, settings
 from photoclust.store.database import Store
-from photoclust.store.records import Folder, Photo, Skipped
 from photoclust.store.settings import Settings
 
 if TYPE_CHECKING:
@@ -24,7 +39,7 @@ if TYPE_CHECKING:
     from photoclust.library.cleanup.api import Cleanup
     from photoclust.library.organise.api import Organise
     from photoclust.library.review.api import Review
-    from photoclust.library.search import Searcher
+    from photoclust.library.search.searcher import Searcher
 
 PathLike = str | os.PathLike[str]
 Arguments = ParamSpec("Arguments")
@@ -104,9 +119,9 @@ class Library:
 
     def groups(self, kind: GroupKind) -> list[Group]:
         readers = {
-            "duplicates": duplicates.duplicate_groups,
-            "scenes": scenes.scene_groups,
-            "places": places.place_groups,
+            "duplicates": duplicate_groups,
+            "scenes": scene_groups,
+            "places": place_groups,
         }
         return self._run(names.with_names, kind, self._run(readers[kind]))
 
@@ -158,7 +173,7 @@ class Library:
 
     @cached_property
     def _searcher(self) -> "Searcher":
-        from photoclust.library.search import Searcher
+        from photoclust.library.search.searcher import Searcher
 
         return Searcher(self._store)
 

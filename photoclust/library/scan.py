@@ -3,14 +3,14 @@
 import os
 from collections.abc import Iterable
 
-from photoclust.library.duplicates import regroup_duplicates
-from photoclust.library.first_pass.copies import find_copies
-from photoclust.library.first_pass.inventory import update_inventory
-from photoclust.library.locking import sole_writer
-from photoclust.library.results import ScanReport
-from photoclust.library.scenes import regroup_scenes
-from photoclust.library.tasks import Stage, Task
-from photoclust.library.workers import Workers
+from photoclust.library.duplicates.groups import regroup_duplicates
+from photoclust.library.duplicates.proving import find_copies
+from photoclust.library.inventory.updating import update_inventory
+from photoclust.library.scenes.groups import regroup_scenes
+from photoclust.model import ScanReport
+from photoclust.runtime.locking import sole_writer
+from photoclust.runtime.tasks import Stage, Task
+from photoclust.runtime.workers import Workers
 from photoclust.store import catalog, catalog_updates, duplicates, links, milestones, settings
 from photoclust.store.database import Store
 
@@ -54,19 +54,19 @@ def regroup(store: Store) -> None:
 
 
 def _learn(store: Store, task: Task) -> None:
-    from photoclust.library.second_pass.learning import learn_synonyms
+    from photoclust.library.search.learning import learn_synonyms
 
     learn_synonyms(store, task)
 
 
 def _match(store: Store, task: Task) -> None:
     # Imported late: these take longer to load than a rescan takes to run.
-    from photoclust.library.second_pass.indexing import index_parts, open_index, update_index
-    from photoclust.library.second_pass.linking import link_pictures
-    from photoclust.library.subjects import representatives
-    from photoclust.library.threads import on_all_cores
+    from photoclust.library.scenes.linking import link_pictures
+    from photoclust.library.scenes.matchables import originals
+    from photoclust.library.search.indexing import index_parts, open_index, update_index
+    from photoclust.runtime.threads import on_all_cores
 
-    if pictures := representatives(store):
+    if pictures := originals(store):
         with on_all_cores(task) as threads:
             update_index(store, pictures, threads)
             link_pictures(store, open_index(store, index_parts(store), pictures), pictures, threads)

@@ -1,20 +1,13 @@
 """How two pictures can be related."""
 
 from dataclasses import dataclass
-from enum import Flag, StrEnum, auto
-from typing import TYPE_CHECKING
+from enum import Flag, auto
 
-if TYPE_CHECKING:
-    import numpy as np
+import numpy as np
+
+from photoclust.model import Relation
 
 CERTAIN = 0.5  # the score from which a pair counts as verified
-
-
-class Relation(StrEnum):
-    IDENTICAL = "identical"  # same bytes or same pixels
-    COPY = "copy"  # saved again: resized, recompressed, converted
-    EDIT = "edit"  # the same exposure, worked on
-    SCENE = "scene"  # another exposure of the same subject
 
 
 class Change(Flag):
@@ -59,5 +52,5 @@ class Link:
     score: float  # confidence that they show one subject, from 0 to 1
     inliers: int
     # Maps a onto b, both with coordinates divided by the picture's longer side.
-    homography: "np.ndarray | None" = None
+    homography: np.ndarray | None = None
     change: Change = Change.NONE  # for an edit: from a to b

@@ -28,7 +28,7 @@ _ORDINARY_STANDOUT, _MAX_LIFT = 1.8, 9.0
 
 
 @dataclass(frozen=True, eq=False)
-class Subject:
+class Matchable:
     """A picture under comparison. Most pairs are settled without its pixels."""
 
     description: Description
@@ -67,7 +67,7 @@ def with_standout(score: float, support: int, standout: float) -> float:
     return weighed if support > MIN_INLIERS else weighed * CERTAIN
 
 
-def verify(a: Subject, b: Subject, geometry: Geometry = general) -> Evidence:
+def verify(a: Matchable, b: Matchable, geometry: Geometry = general) -> Evidence:
     palettes = float(colour.similarity(a.description.palette, b.description.palette))
     extents = a.description.features.extent, b.description.features.extent
     describer = a.description.features.describer
@@ -96,7 +96,7 @@ def verify(a: Subject, b: Subject, geometry: Geometry = general) -> Evidence:
     return Evidence(match, confidence((match.support + support) / 2, palettes))
 
 
-def verify_mirrored(a: Subject, b: Subject) -> Evidence | None:
+def verify_mirrored(a: Matchable, b: Matchable) -> Evidence | None:
     """Only an edit counts: two views of a symmetrical thing match in the mirror too."""
     features = a.description.features
     match = fit_matches(*correspond(features.mirrored(), b.description.features))
@@ -105,7 +105,7 @@ def verify_mirrored(a: Subject, b: Subject) -> Evidence | None:
 
 
 def _match_beneath_overlays(
-    a: Subject, b: Subject, is_overlay: Callable[[Match], bool]
+    a: Matchable, b: Matchable, is_overlay: Callable[[Match], bool]
 ) -> Match | None:
     here, there = correspond(a.description.features, b.description.features)
     for _ in range(MAX_OVERLAYS + 1):
@@ -117,7 +117,7 @@ def _match_beneath_overlays(
     return None
 
 
-def _as_edit(a: Subject, b: Subject, match: Match, before: np.ndarray) -> Evidence | None:
+def _as_edit(a: Matchable, b: Matchable, match: Match, before: np.ndarray) -> Evidence | None:
     """`before` is what was done to the first picture's features ahead of the match."""
     rigid = rigid_map(match)
     if rigid is None or (change := edit_between(a.preview, b.preview, rigid @ before)) is None:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from photoclust.matching.relations import CERTAIN
-from photoclust.matching.verification import Subject, verify, verify_mirrored, with_standout
+from photoclust.matching.verification import Matchable, verify, verify_mirrored, with_standout
 from photoclust.retrieval.candidates import CONTENDERS, colour_weights, mirror_images, standout
 from photoclust.retrieval.searching import (
     EXPANSION_WEIGHT,
@@ -19,7 +19,7 @@ from photoclust.retrieval.searching import (
 )
 
 
-def search_photo(collection: Collection, query: Subject, top: int) -> list[Found]:
+def search_photo(collection: Collection, query: Matchable, top: int) -> list[Found]:
     """Best first: rank by features and colour, verify, add the hits' votes, and verify again."""
     index, description = collection.index, query.description
     scores = index.scores(description.features)
@@ -35,7 +35,7 @@ def search_photo(collection: Collection, query: Subject, top: int) -> list[Found
         return dict(zip(index.pictures[rows[order]].tolist(), standout(tinted[order]), strict=True))
 
     def judge(picture: int) -> Found:
-        evidence = verify(query, collection.subject(picture), collection.geometry)
+        evidence = verify(query, collection.matchable(picture), collection.geometry)
         support = supports[picture] = evidence.match.support if evidence.match else 0
         score = with_standout(evidence.confidence, support, standouts.get(picture, 0))
         return Found(picture, score, evidence.match if score >= CERTAIN else None)
@@ -49,12 +49,12 @@ def search_photo(collection: Collection, query: Subject, top: int) -> list[Found
         return best_first(found for found in judged.values() if found.match)
 
     def votes(hit: Found) -> np.ndarray:
-        return index.scores(collection.subject(hit.picture).description.features, hit.picture)
+        return index.scores(collection.matchable(hit.picture).description.features, hit.picture)
 
     down_the_list(list(ranking(scores)), top, look)
     look(list(standouts)[:EXPANSIONS])  # whatever their colours
     for picture in mirror_images(index, -1, description):
-        if evidence := verify_mirrored(query, collection.subject(picture)):
+        if evidence := verify_mirrored(query, collection.matchable(picture)):
             judged[picture] = Found(picture, evidence.confidence, evidence.match)
     # One more than usual, since the best hit is often the query itself.
     ranked = ranking(

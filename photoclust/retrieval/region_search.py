@@ -82,7 +82,7 @@ class _Search:
         ][:RECHECKS]
 
         def again(pair: tuple[int, Match]) -> Match | None:
-            return self._region.rechecked(pair[1], self._collection.subject(pair[0]).preview)
+            return self._region.rechecked(pair[1], self._collection.matchable(pair[0]).preview)
 
         results = self._collection.run(again, doubtful)
         for (picture, _), match in zip(doubtful, results, strict=True):
@@ -110,7 +110,7 @@ class _Search:
         return best_first(hits + rest)
 
     def _features(self, picture: int) -> Features:
-        return self._collection.subject(picture).description.features
+        return self._collection.matchable(picture).description.features
 
     def _offer(self, picture: int, match: Match | None) -> None:
         if match and match.support > self._support(picture) and self._region.fits(match):

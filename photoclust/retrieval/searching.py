@@ -7,7 +7,7 @@ from typing import Any
 from photoclust.matching.geometries import Geometry
 from photoclust.matching.ransac import Match
 from photoclust.matching.relations import CERTAIN
-from photoclust.matching.verification import Subject
+from photoclust.matching.verification import Matchable
 from photoclust.retrieval.index import Index
 
 SHORTLIST = 24  # always verified
@@ -24,7 +24,7 @@ class Collection:
 
     index: Index
     geometry: Geometry
-    subject: Callable[[int], Subject]
+    matchable: Callable[[int], Matchable]
     run: Callable[[Callable[[Any], Any], Iterable[Any]], Iterable[Any]]
 
 

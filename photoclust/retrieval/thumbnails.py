@@ -16,7 +16,7 @@ ROUNDED_SIDE = 1.5  # pixels by which a resizer may round the shorter side
 
 
 @dataclass(frozen=True, slots=True)
-class Shots:
+class ShapesAndTimes:
     """What rules a pair out whatever it looks like. One entry a picture."""
 
     widths: np.ndarray
@@ -34,12 +34,12 @@ class Shots:
         return (skew <= ROUNDED_SIDE * longer) & (untimed | (second[a] == second[b]))
 
 
-def nearest(looks: np.ndarray, shots: Shots, count: int) -> list[list[tuple[float, int]]]:
+def nearest(looks: np.ndarray, shapes: ShapesAndTimes, count: int) -> list[list[tuple[float, int]]]:
     """For each row of `looks`, up to `count` others within `RADIUS`: (distance, row), nearest
     first. Rows are grey levels; distances are root mean squares."""
     found: list[dict[int, float]] = [{} for _ in looks]
     for rows in _leaves(looks, np.arange(len(looks))):
-        for row, other, distance in _within_leaf(looks[rows], shots[rows], count):
+        for row, other, distance in _within_leaf(looks[rows], shapes[rows], count):
             found[rows[row]].setdefault(int(rows[other]), distance)
     return [sorted((far, row) for row, far in near.items())[:count] for near in found]
 
@@ -88,7 +88,9 @@ def _along_main_axis(looks: np.ndarray, rows: np.ndarray) -> np.ndarray:
     return np.concatenate([looks[rows[i : i + ROWS]] @ axis for i in range(0, len(rows), ROWS)])
 
 
-def _within_leaf(looks: np.ndarray, shots: Shots, count: int) -> Iterator[tuple[int, int, float]]:
+def _within_leaf(
+    looks: np.ndarray, shapes: ShapesAndTimes, count: int
+) -> Iterator[tuple[int, int, float]]:
     if len(looks) < 2:
         return
     points = looks.astype(np.float32)
@@ -102,7 +104,7 @@ def _within_leaf(looks: np.ndarray, shots: Shots, count: int) -> Iterator[tuple[
         close = squares <= RADIUS**2
         for row in np.flatnonzero(close.any(axis=1)):
             others = np.flatnonzero(close[row])
-            others = others[shots.compatible(top + int(row), others)]
+            others = others[shapes.compatible(top + int(row), others)]
             if len(others) > count:
                 others = others[np.argpartition(squares[row, others], count)[:count]]
             distances = np.sqrt(((points[others] - points[top + row]) ** 2).sum(axis=1))

@@ -9,8 +9,8 @@ from typing import Any
 from photoclust.errors import PhotoclustError
 from photoclust.files.facts import Extra, Facts
 from photoclust.files.walking import as_prefix, inode
+from photoclust.model import Folder, Photo, Skipped
 from photoclust.store.database import Store
-from photoclust.store.records import Folder, Photo, Skipped
 
 _PHOTOS = "files CROSS JOIN contents USING (digest) WHERE state != 'missing'"
 _AMONG = "IN (SELECT value FROM json_each(?))"

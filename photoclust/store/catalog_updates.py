@@ -45,7 +45,7 @@ class OtherFile(NamedTuple):
 
 
 @dataclass(slots=True)
-class Changes:
+class CatalogUpdate:
     """Written in one transaction."""
 
     readings: dict[bytes, Reading] = field(default_factory=dict)  # by digest
@@ -72,7 +72,7 @@ def cached_pictures(store: Store) -> dict[bytes, int]:
     return dict(store.db.execute("SELECT digest, picture FROM contents"))
 
 
-def save(store: Store, changes: Changes) -> None:
+def save(store: Store, changes: CatalogUpdate) -> None:
     with store.writing() as db:
         for digest, reading in changes.readings.items():
             _save_reading(db, digest, reading)
@@ -107,7 +107,7 @@ def insert_folder(store: Store, path: bytes) -> None:
         db.execute("INSERT OR IGNORE INTO folders (path) VALUES (?)", [path])
 
 
-def delete_folder(store: Store, path: bytes, changes: Changes) -> None:
+def delete_folder(store: Store, path: bytes, changes: CatalogUpdate) -> None:
     with store.writing() as db:
         db.execute("DELETE FROM folders WHERE path = ?", [path])
         save(store, changes)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from photoclust.matching.findings import Pair
+from photoclust.matching.copies.findings import PicturePair
 from photoclust.store.database import Store
 
 _BATCH = 1000
@@ -11,9 +11,9 @@ _SAME_FILE = "id = file AND files.digest = sketches.digest AND files.picture = s
 _CURRENT = f"EXISTS (SELECT 1 FROM files WHERE {_SAME_FILE} AND state != 'missing')"
 
 
-class Candidates(NamedTuple):
-    pairs: set[Pair]
-    series: set[Pair]  # neighbours in a series, which need no further look
+class CopyCandidates(NamedTuple):
+    pairs: set[PicturePair]
+    series: set[PicturePair]  # neighbours in a series, which need no further look
 
 
 class Sketch(NamedTuple):
@@ -45,15 +45,19 @@ def current(store: Store) -> Iterator[tuple[int, bytes]]:
     return store.db.execute(f"SELECT picture, pixels FROM sketches WHERE {_CURRENT}")
 
 
-def candidates(store: Store) -> Candidates:
-    found = Candidates(set(), set())
+def candidates(store: Store) -> CopyCandidates:
+    found = CopyCandidates(set(), set())
     for a, b, series in store.db.execute("SELECT * FROM copy_candidates"):
         (found.series if series else found.pairs).add((a, b))
     return found
 
 
 def save(
-    store: Store, gone: list[Sketch], new: list[Sketch], searched: Iterable[int], found: Candidates
+    store: Store,
+    gone: list[Sketch],
+    new: list[Sketch],
+    searched: Iterable[int],
+    found: CopyCandidates,
 ) -> None:
     """`found` takes the place of the pairs among the `searched` pictures and those `gone`."""
     pictures = {*searched, *(sketch.picture for sketch in gone)}

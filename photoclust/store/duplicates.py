@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from photoclust.matching.findings import Finding, Pair, Question, Verdict
+from photoclust.matching.copies.findings import Check, Comparison, Finding, PicturePair
 from photoclust.store.database import Store
 from photoclust.store.verdicts import different
 
@@ -53,12 +53,12 @@ def repeated_pictures(store: Store) -> list[int]:
     return [picture for (picture,) in store.db.execute(query)]
 
 
-def near_copies(store: Store) -> dict[Pair, Verdict]:
-    """The verdicts among pictures that are not copies."""
-    return _verdicts(store, f"near_copies WHERE {_BOTH_HAVE_FILES}")
+def near_copies(store: Store) -> dict[PicturePair, Comparison]:
+    """The comparisons among pictures that are not copies."""
+    return _comparisons(store, f"near_copies WHERE {_BOTH_HAVE_FILES}")
 
 
-def lookalikes(store: Store) -> list[Pair]:
+def lookalikes(store: Store) -> list[PicturePair]:
     """Pairs that look like one picture but are not duplicates, and so belong in one scene: frames
     of a series, pages of a form, a RAW file and its JPEG. Neither is a copy."""
     return store.db.execute("SELECT a, b FROM lookalikes ORDER BY a, b").fetchall()
@@ -69,14 +69,14 @@ def found_at(store: Store) -> int | None:
     return store.db.execute("SELECT max(revision) FROM copies_found").fetchall()[0][0]
 
 
-def glances(store: Store, pairs: Iterable[Pair]) -> dict[Pair, float]:
+def preview_changes(store: Store, pairs: Iterable[PicturePair]) -> dict[PicturePair, float]:
     """For those of `pairs` that have one."""
     read, query = store.db.conn.execute, "SELECT changed FROM glances WHERE a = ? AND b = ?"
     return {pair: changed for pair in pairs for (changed,) in read(query, pair)}
 
 
-def comparisons(store: Store, question: Question) -> dict[Pair, Verdict]:
-    return _verdicts(store, f"{question}_verdicts")
+def comparisons(store: Store, check: Check) -> dict[PicturePair, Comparison]:
+    return _comparisons(store, f"{check}_verdicts")
 
 
 def members(store: Store) -> list[MemberRow]:
@@ -92,36 +92,43 @@ def group_files(store: Store, file: int) -> list[int]:
     return [member for (member,) in store.db.execute(query, [file])]
 
 
-def add_glances(store: Store, changed: Mapping[Pair, float]) -> None:
+def add_preview_changes(store: Store, changed: Mapping[PicturePair, float]) -> None:
     _insert(store, "glances", [(*pair, share) for pair, share in changed.items()])
 
 
-def add_comparisons(store: Store, question: Question, verdicts: Mapping[Pair, Verdict]) -> None:
+def add_comparisons(
+    store: Store, check: Check, comparisons: Mapping[PicturePair, Comparison]
+) -> None:
     _insert(
-        store, f"{question}_verdicts", [(*pair, *verdict) for pair, verdict in verdicts.items()]
+        store,
+        f"{check}_verdicts",
+        [(*pair, *comparison) for pair, comparison in comparisons.items()],
     )
 
 
 def save_copies(
-    store: Store, found: Mapping[int, Copy], near: Mapping[Pair, Verdict], revision: int | None
+    store: Store,
+    found: Mapping[int, Copy],
+    near: Mapping[PicturePair, Comparison],
+    revision: int | None,
 ) -> None:
     with store.writing() as db:
         _replace(store, "copies", [(picture, *copy) for picture, copy in found.items()])
-        _replace(store, "near_copies", [(*pair, *verdict) for pair, verdict in near.items()])
+        _replace(store, "near_copies", [(*pair, *comparison) for pair, comparison in near.items()])
         _replace(store, "copies_found", [] if revision is None else [(revision,)])
         for table in "glances", "copy_verdicts", "edit_verdicts":
             db.execute(f"DELETE FROM {table} WHERE NOT ({_BOTH_HAVE_FILES})")
 
 
-def save_groups(store: Store, rows: Iterable[MemberRow], apart: Iterable[Pair]) -> None:
+def save_groups(store: Store, rows: Iterable[MemberRow], apart: Iterable[PicturePair]) -> None:
     with store.writing():
         _replace(store, "duplicate_members", [(n, *row) for n, row in enumerate(rows)])
         _replace(store, "lookalikes", list(apart))
 
 
-def _verdicts(store: Store, source: str) -> dict[Pair, Verdict]:
+def _comparisons(store: Store, source: str) -> dict[PicturePair, Comparison]:
     rows = store.db.execute(f"SELECT * FROM {source}")
-    return {(a, b): Verdict(Finding(finding), *rest) for a, b, finding, *rest in rows}
+    return {(a, b): Comparison(Finding(finding), *rest) for a, b, finding, *rest in rows}
 
 
 def _replace(store: Store, table: str, rows: Sequence[Sequence[object]]) -> None:

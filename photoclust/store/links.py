@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 
-from photoclust.matching.relations import Change, Link, Relation
+from photoclust.matching.relations import Change, Link
+from photoclust.model import Relation
 from photoclust.store.database import Store
 
 _PICTURES = "(SELECT picture FROM files WHERE state != 'missing')"

@@ -17,9 +17,11 @@ def different(store: Store) -> set[tuple[int, int]]:
 
 def current(store: Store) -> list[Verdict]:
     """Oldest first. A picture that has gone is replaced by a duplicate that is left, if any."""
-    heirs = _heirs(store)
+    stand_ins = _stand_ins(store)
     rows = store.db.execute("SELECT id, a, b, same FROM verdicts ORDER BY id")
-    found = (Verdict(n, heirs.get(a, a), heirs.get(b, b), bool(same)) for n, a, b, same in rows)
+    found = (
+        Verdict(n, stand_ins.get(a, a), stand_ins.get(b, b), bool(same)) for n, a, b, same in rows
+    )
     return [verdict for verdict in found if verdict.a != verdict.b]
 
 
@@ -47,13 +49,13 @@ def remember_duplicates(store: Store, groups: Mapping[int, list[int]]) -> None:
     `groups` gives a picture's duplicate group, itself included.
     """
     with store.writing() as db:
-        heirs = _heirs(store)
+        stand_ins = _stand_ins(store)
         present = db.execute(f"SELECT * FROM ({_JUDGED}) j WHERE {_HAS_FILE.format('j.picture')}")
-        living = heirs | {picture: picture for (picture,) in present}
+        living = stand_ins | {picture: picture for (picture,) in present}
         rows = [
             (picture, duplicate)
-            for picture, heir in living.items()
-            for duplicate in groups.get(heir, [heir])
+            for picture, stand_in in living.items()
+            for duplicate in groups.get(stand_in, [stand_in])
             if duplicate != picture
         ]
         db.conn.executemany("DELETE FROM stand_ins WHERE picture = ?", zip(living))
@@ -72,7 +74,7 @@ def could_be_duplicates(store: Store, pairs: Iterable[tuple[int, int]]) -> bool:
     return any(a in repeated and b in repeated for a, b in pairs)
 
 
-def _heirs(store: Store) -> dict[int, int]:
+def _stand_ins(store: Store) -> dict[int, int]:
     query = f"""SELECT picture, min(duplicate) FROM stand_ins s
         WHERE NOT {_HAS_FILE.format("s.picture")} AND {_HAS_FILE.format("s.duplicate")}
         GROUP BY 1"""

@@ -5,7 +5,7 @@ import pytest
 from click.testing import CliRunner
 
 from photoclust.cli.main import photoclust
-from photoclust.library import explanations
+from photoclust.library import setting_texts
 from photoclust.store.settings import CHOICES, PRESETS, Settings
 
 
@@ -41,5 +41,5 @@ def test_a_mistake_lists_the_choices_and_changes_nothing(config, words, hint):
 
 
 def test_every_choice_is_explained():
-    assert {key: tuple(s.values) for key, s in explanations.SETTINGS.items()} == CHOICES
-    assert explanations.PRESETS.keys() == PRESETS.keys()
+    assert {key: tuple(s.values) for key, s in setting_texts.SETTINGS.items()} == CHOICES
+    assert setting_texts.PRESETS.keys() == PRESETS.keys()

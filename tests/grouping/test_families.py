@@ -4,20 +4,20 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from photoclust.grouping.families import direction, find_families
-from photoclust.matching.findings import Finding, Verdict, pair_of
+from photoclust.matching.copies.findings import Comparison, Finding, pair_of
 
 RANK = {picture: picture for picture in range(1, 20)}
 
 
 def families(candidates, truth):
     def compare(pairs):
-        return {pair: truth.get(pair, Verdict(Finding.UNCLEAR)) for pair in pairs}
+        return {pair: truth.get(pair, Comparison(Finding.UNCLEAR)) for pair in pairs}
 
     return find_families(candidates, RANK, compare)
 
 
 def copy_of(source, misfit=0.0):
-    return Verdict(Finding.COPY, source, misfit)
+    return Comparison(Finding.COPY, source, misfit)
 
 
 def test_a_chain_proves_nothing():
@@ -33,18 +33,18 @@ def test_the_original_behind_an_enlargement_gets_all_copies():
 
 
 def test_a_thumbnail_that_hides_a_retouch_belongs_to_the_original():
-    truth = {(1, 2): Verdict(Finding.RETOUCH, 2), (1, 3): copy_of(1), (2, 3): copy_of(2)}
+    truth = {(1, 2): Comparison(Finding.RETOUCH, 2), (1, 3): copy_of(1), (2, 3): copy_of(2)}
     assert families(truth, truth).originals == {3: 2}
 
 
 def test_a_loose_copy_that_fails_its_original_is_not_given_to_a_retouch():
-    for relation in Verdict(Finding.RETOUCH, 1), Verdict(Finding.UNCLEAR):
-        truth = {(1, 2): relation, (1, 3): Verdict(Finding.UNCLEAR), (2, 3): copy_of(2, 2.4)}
+    for relation in Comparison(Finding.RETOUCH, 1), Comparison(Finding.UNCLEAR):
+        truth = {(1, 2): relation, (1, 3): Comparison(Finding.UNCLEAR), (2, 3): copy_of(2, 2.4)}
         assert families(truth, truth).originals == {}
 
 
 def test_an_exact_copy_of_a_retouch_belongs_to_it():
-    retouch = Verdict(Finding.RETOUCH, 1)
+    retouch = Comparison(Finding.RETOUCH, 1)
     truth = {(1, 2): retouch, (1, 3): retouch, (2, 3): copy_of(2)}
     assert families(truth, truth).originals == {3: 2}
 

@@ -5,14 +5,14 @@ import pytest
 from photoclust.files.facts import Facts
 from photoclust.grouping.duplicates import join_edits, other_moment
 from photoclust.grouping.keepers import (
-    Candidate,
+    Contender,
     Edit,
     changes_from,
     edit_label,
     in_doubt,
     rank_pictures,
 )
-from photoclust.matching.findings import Finding, Verdict
+from photoclust.matching.copies.findings import Comparison, Finding
 from photoclust.matching.relations import Change
 
 PLAIN = Facts("JPEG", 800, 600)
@@ -41,7 +41,7 @@ CAMERA = replace(PLAIN, camera="Maker", metadata_fields=5)
     ],
 )
 def test_the_keeper_is_not_just_the_larger_file(winner, loser, change, source, words):
-    candidates = {1: Candidate(winner, 1000, 1), 2: Candidate(loser, 9000, 1)}
+    candidates = {1: Contender(winner, 1000, 1), 2: Contender(loser, 9000, 1)}
     for edit in Edit(1, 2, change, 1, source), Edit(2, 1, change.reversed(), 1, source):
         order, reason = rank_pictures(candidates, [edit])
         assert order == [1, 2]
@@ -49,10 +49,10 @@ def test_the_keeper_is_not_just_the_larger_file(winner, loser, change, source, w
 
 
 def test_an_undecided_enlargement_is_a_copy_only_of_a_camera_file():
-    undecided, enlarged = Verdict(Finding.COPY), replace(PLAIN, width=1600, height=1200)
+    undecided, enlarged = Comparison(Finding.COPY), replace(PLAIN, width=1600, height=1200)
     assert in_doubt(undecided, enlarged, PLAIN)
     assert not in_doubt(undecided, CAMERA, enlarged)
-    assert not in_doubt(Verdict(Finding.COPY, 1), PLAIN, enlarged)
+    assert not in_doubt(Comparison(Finding.COPY, 1), PLAIN, enlarged)
 
 
 def test_labels_follow_edits_of_edits():

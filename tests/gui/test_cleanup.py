@@ -25,7 +25,7 @@ from tests.gui.driving import (
     settle,
     wait,
 )
-from tests.review.album import Album
+from tests.library.review.album import Album
 from tests.trashing import snapshot, without_trash
 
 

@@ -11,7 +11,7 @@ from photoclust.gui.grid.layout import GridLayout, Metrics
 from photoclust.gui.grid.thumbnails import Thumbnails
 from photoclust.gui.grid.tiles import Tiles
 from photoclust.gui.grid.view import PhotoGrid
-from photoclust.store.records import Photo
+from photoclust.model import Photo
 from tests.gui.driving import click_tile, wait
 
 CARDS = Metrics(gap=12, header=42, caption=50, shape=0.8, padding=12)

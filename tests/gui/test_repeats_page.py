@@ -22,7 +22,7 @@ def test_a_repeated_folder_is_explained_viewed_and_offered_for_clean_up(
         "photos/<b>old. Holds the same photos as photos/trip. Identical files"
     )
     qtbot.keyClick(page.list, Qt.Key.Key_Return)
-    assert window.viewer.view.subject.source == str(folder / "<b>old" / "cat.jpg")
+    assert window.viewer.view.viewable.source == str(folder / "<b>old" / "cat.jpg")
     press(qtbot, Qt.Key.Key_Escape)
 
     qtbot.mouseClick(page.buttons[-1], LEFT)

@@ -122,7 +122,7 @@ def test_a_hit_is_compared_and_searched_on_with_back_and_forward(qtbot, window, 
     assert abs(other.width() - view.width()) + abs(other.height() - view.height()) <= 1
 
     draw(qtbot, other, (300, 180, 560, 380))
-    assert view.subject.name == "elsewhere.jpg"
+    assert view.viewable.name == "elsewhere.jpg"
     assert found(qtbot, session) == ["turned.jpg"]
 
     press(qtbot, Qt.Key.Key_Left, ALT)
@@ -187,7 +187,7 @@ def test_dropped_and_pasted_pictures_do_not_join_the_library(qtbot, window, sess
     QApplication.clipboard().setImage(to_image(np.asarray(samples.photo("astronaut"))))
     press(qtbot, Qt.Key.Key_V, CONTROL)
     QApplication.clipboard().clear()
-    wait(qtbot, lambda: window.viewer.view.subject.name == "Pasted image")
+    wait(qtbot, lambda: window.viewer.view.viewable.name == "Pasted image")
     assert found(qtbot, session) == ["astronaut.jpg"]
     assert len(window.workspace.library.photos()) == 7
 

@@ -5,7 +5,7 @@ from PySide6.QtCore import Qt
 
 from photoclust.gui.scanning import ScanState
 from photoclust.gui.settings.dialog import RESCAN, SettingsDialog
-from photoclust.library.explanations import LEARNT_SYNONYMS
+from photoclust.library.setting_texts import LEARNT_SYNONYMS
 from photoclust.store import settings
 from photoclust.store.settings import PRESETS, Settings
 from tests.gui.driving import LEFT, press, settle, wait

@@ -111,7 +111,7 @@ def test_the_keyboard_leads_through_grid_viewer_and_inspector(qtbot, browsing, a
     grid = browsing.page.grid
     for key in Qt.Key.Key_End, Qt.Key.Key_Return, Qt.Key.Key_Left, Qt.Key.Key_I:
         press(qtbot, key)
-    assert browsing.viewer.view.subject.name == "ride 9.jpg"
+    assert browsing.viewer.view.viewable.name == "ride 9.jpg"
     assert browsing.inspector.isVisible()
     rows = browsing.inspector.rows
     assert rows["Taken"] == "1 March 2019, 12:00"

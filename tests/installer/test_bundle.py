@@ -12,8 +12,8 @@ from PIL import Image
 
 from installer.bundle import ROOT, contents, icons, notices
 from photoclust.files.opening import _PLUGINS
-from photoclust.library import workers
-from photoclust.library.tasks import Task
+from photoclust.runtime import workers
+from photoclust.runtime.tasks import Task
 
 # As in a bundle, the source is not on disk and its path is relative.
 LOOP = """

@@ -8,8 +8,8 @@ import sys
 import pytest
 
 from photoclust.library.api import Library
-from photoclust.library.locking import WAITING
-from photoclust.library.tasks import Stage, Task
+from photoclust.runtime.locking import WAITING
+from photoclust.runtime.tasks import Stage, Task
 from tests.library.test_scan import names, outcome, paint
 from tests.trashing import own_trash  # noqa: F401
 

@@ -4,8 +4,8 @@ import pytest
 from PIL import Image
 
 from photoclust.errors import PhotoclustError
-from photoclust.library import subjects
-from photoclust.library.second_pass.indexing import index_parts, load_synonyms
+from photoclust.library.scenes import matchables
+from photoclust.library.search.indexing import index_parts, load_synonyms
 from photoclust.store import links, settings
 from photoclust.store.settings import CHOICES, Settings
 from tests import samples
@@ -64,7 +64,7 @@ def test_each_value_groups_and_searches_and_can_be_taken_back(
 ):
     store, before = scanned._store, index_parts(scanned._store)
     found = links.scores(store)
-    monkeypatch.setattr(subjects, "describe", lambda *_: pytest.fail("described again"))
+    monkeypatch.setattr(matchables, "describe", lambda *_: pytest.fail("described again"))
     scanned.configure(**{key: value})
     assert verified(scanned, photos / "0a.jpg") == SCENES[0]  # as before, until the next scan
     scanned.scan()

@@ -7,9 +7,9 @@ import pytest
 from PIL import ImageOps
 
 from photoclust.errors import Cancelled, PhotoclustError
-from photoclust.library import subjects
 from photoclust.library.api import Library
-from photoclust.library.tasks import Stage, Task
+from photoclust.library.scenes import matchables
+from photoclust.runtime.tasks import Stage, Task
 from tests import samples
 
 
@@ -39,8 +39,8 @@ def paint(folder, seeds, views=2):
 @pytest.fixture
 def described(monkeypatch):
     """Grows by one for each picture that gets described."""
-    calls, describe = [], subjects.describe
-    monkeypatch.setattr(subjects, "describe", lambda *given: calls.append(1) or describe(*given))
+    calls, describe = [], matchables.describe
+    monkeypatch.setattr(matchables, "describe", lambda *given: calls.append(1) or describe(*given))
     return calls
 
 
@@ -141,7 +141,7 @@ def test_a_copy_takes_over_from_an_original_that_went(library, folder):
 
 @pytest.mark.parametrize("stage", [Stage.READING, Stage.DESCRIBING, Stage.MATCHING])
 def test_a_cancelled_scan_resumes(library, folder, tmp_path, described, monkeypatch, stage):
-    monkeypatch.setattr("photoclust.library.tasks.REPORT_SECONDS", 0)
+    monkeypatch.setattr("photoclust.runtime.tasks.REPORT_SECONDS", 0)
     monkeypatch.setenv("PHOTOCLUST_WORKERS", "1")
     paint(folder, range(10))
     task = Task(lambda p: p.stage == stage and p.done == (p.total or 0) // 2 and task.cancel())

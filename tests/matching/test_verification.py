@@ -8,13 +8,13 @@ from photoclust.features.description import DESCRIPTORS, describe
 from photoclust.features.local import Describer
 from photoclust.matching.geometries import same_framing
 from photoclust.matching.relations import CERTAIN, Change
-from photoclust.matching.verification import Subject, verify, verify_mirrored, with_standout
+from photoclust.matching.verification import Matchable, verify, verify_mirrored, with_standout
 from tests import samples
 
 
 def subject(picture):
     pixels = np.asarray(picture.convert("RGB"))
-    return Subject(describe(pixels, Describer(DESCRIPTORS["sift"])), lambda: pixels)
+    return Matchable(describe(pixels, Describer(DESCRIPTORS["sift"])), lambda: pixels)
 
 
 def stamped(picture, text="© Harbour Lane Photography", at=(0.1, 0.8)):

@@ -7,7 +7,7 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageEnhance, ImageFilter
 
 from photoclust.files.decoding import decode
-from photoclust.matching.resaving import Saved
+from photoclust.matching.copies.resaving import CodedPicture
 from tests.files.made import encoded
 from tests.samples import scaled
 
@@ -22,7 +22,9 @@ def opened(data):
 
 def saved(data):
     found = decode(data)
-    return Saved(found.pixels, found.format, found.jpeg, found.format == "PNG", found.orientation)
+    return CodedPicture(
+        found.pixels, found.format, found.jpeg, found.format == "PNG", found.orientation
+    )
 
 
 def noisy(picture, sigma, seed=0):

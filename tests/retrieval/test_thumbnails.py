@@ -1,10 +1,10 @@
 import numpy as np
 
-from photoclust.retrieval.thumbnails import Shots, components, nearest
+from photoclust.retrieval.thumbnails import ShapesAndTimes, components, nearest
 
 
 def alike(count):
-    return Shots(np.full(count, 400), np.full(count, 300), np.zeros(count, int))
+    return ShapesAndTimes(np.full(count, 400), np.full(count, 300), np.zeros(count, int))
 
 
 def test_planted_copies_are_found_across_many_leaves():
@@ -26,6 +26,8 @@ def test_a_copy_stands_out_of_a_crowd_too_large_for_one_leaf():
 
 def test_another_shape_or_capture_time_rules_a_pair_out():
     widths, heights = np.array([4000, 241, 300, 4000, 4000]), np.array([3000, 180, 300, 3000, 3000])
-    found = nearest(np.zeros((5, 12)), Shots(widths, heights, np.array([7, 0, 0, 8, 7])), 5)
+    found = nearest(
+        np.zeros((5, 12)), ShapesAndTimes(widths, heights, np.array([7, 0, 0, 8, 7])), 5
+    )
     assert [row for _, row in found[0]] == [1, 4]
     assert list(components(found)) == [[0, 1, 3, 4]]

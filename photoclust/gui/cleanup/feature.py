@@ -10,8 +10,7 @@ from photoclust.gui.pages.groups import DuplicatesPage
 from photoclust.gui.widgets.buttons import push_button
 from photoclust.gui.window import MainWindow
 from photoclust.gui.workspace import Workspace
-from photoclust.library.results import Group
-from photoclust.store.records import Photo
+from photoclust.model import Group, Photo
 
 
 def add_to(window: MainWindow) -> None:

@@ -14,7 +14,7 @@ from photoclust.gui.look import theme
 from photoclust.gui.pages.groups import DuplicatesPage
 from photoclust.gui.window import MainWindow
 from photoclust.library.cleanup.plans import CHOSEN
-from photoclust.store.records import Photo
+from photoclust.model import Photo
 
 DUPLICATE_RELATIONS = "identical", "copy", "edit"
 

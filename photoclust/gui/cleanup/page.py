@@ -22,8 +22,7 @@ from photoclust.gui.widgets.notices import Notice, NoticeStack
 from photoclust.gui.widgets.tables import TABLE_MARGINS
 from photoclust.gui.workspace import Workspace
 from photoclust.library.cleanup.plans import Plan, Removal
-from photoclust.library.results import Member
-from photoclust.store.records import Photo
+from photoclust.model import Member, Photo
 
 DRIVES = [("Within each drive", False), ("Across drives too", True)]
 SEGMENT_WIDTH = 124

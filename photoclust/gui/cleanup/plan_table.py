@@ -17,7 +17,7 @@ from photoclust.gui.widgets.notices import announce
 from photoclust.gui.widgets.tables import Index, Table
 from photoclust.gui.workspace import Workspace
 from photoclust.library.cleanup.plans import Removal
-from photoclust.store.records import Photo
+from photoclust.model import Photo
 
 GOES, STAYS, WHY = range(3)
 TICK_ROOM, TICK_SIDE = 38, 18

@@ -11,7 +11,7 @@ from photoclust.gui.cleanup.strip import Strip
 from photoclust.gui.widgets.buttons import Chip, push_button, tool_button
 from photoclust.gui.window import MainWindow
 from photoclust.gui.workspace import Workspace
-from photoclust.store.records import Role
+from photoclust.model import Role
 
 ROLES: dict[Role, str] = {
     "normal": "Normal folder",

@@ -16,8 +16,8 @@ from photoclust.gui.widgets.buttons import push_button, tool_button
 from photoclust.gui.widgets.tables import Table
 from photoclust.gui.workspace import Workspace
 from photoclust.library.cleanup.plans import Plan, Report
-from photoclust.library.tasks import Progress, Task
-from photoclust.store.records import Skipped
+from photoclust.model import Skipped
+from photoclust.runtime.tasks import Progress, Task
 
 BAR_WIDTH = 220
 

@@ -6,8 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from photoclust.library.results import Group, Member
-from photoclust.store.records import Photo
+from photoclust.model import Group, Member, Photo
 
 
 class Heading(NamedTuple):

@@ -3,7 +3,7 @@
 import numpy as np
 
 from photoclust.gui.grid.contents import Contents
-from photoclust.store.records import Photo
+from photoclust.model import Photo
 
 
 class Picks:

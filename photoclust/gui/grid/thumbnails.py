@@ -14,8 +14,7 @@ from photoclust.errors import PhotoclustError
 from photoclust.gui.images import to_image
 from photoclust.gui.jobs import Jobs
 from photoclust.library.api import Library
-from photoclust.library.results import Box
-from photoclust.store.records import Photo
+from photoclust.model import Box, Photo
 
 CACHE_BYTES = 192_000_000
 # Longer sides. Neighbours are close enough that painting one scaled down stays crisp.

@@ -12,8 +12,7 @@ from photoclust.gui.grid.thumbnails import Thumbnails
 from photoclust.gui.look import theme
 from photoclust.gui.widgets.drawing import RIGHT, draw_pill, draw_text, fill_rounded, stroke_rounded
 from photoclust.gui.workspace import Workspace
-from photoclust.library.results import Box
-from photoclust.store.records import Photo
+from photoclust.model import Box, Photo
 
 RADIUS = 4
 MOST_CROP = 2.5  # a square tile shows at least one part in this many of a photo's length

@@ -24,7 +24,7 @@ from photoclust.gui.grid.tiles import Tiles
 from photoclust.gui.widgets.drawing import SMOOTH
 from photoclust.gui.widgets.notices import announce
 from photoclust.gui.workspace import Workspace
-from photoclust.store.records import Photo
+from photoclust.model import Photo
 
 SHIFT, CONTROL = Qt.KeyboardModifier.ShiftModifier, Qt.KeyboardModifier.ControlModifier
 SCROLL_STEP = 40

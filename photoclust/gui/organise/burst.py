@@ -9,7 +9,7 @@ from photoclust.gui.jobs import Latest
 from photoclust.gui.workspace import Workspace
 from photoclust.library.organise import bursts
 from photoclust.library.organise.bursts import Frame
-from photoclust.library.tasks import Task
+from photoclust.runtime.tasks import Task
 
 
 class Mark(StrEnum):

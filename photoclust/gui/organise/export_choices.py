@@ -12,7 +12,7 @@ from photoclust.gui.organise.cull_page import CullPage
 from photoclust.gui.pages.base import Page
 from photoclust.gui.pages.grid_page import GridPage
 from photoclust.library.organise.albums import Album
-from photoclust.store.records import Photo
+from photoclust.model import Photo
 
 
 class Source(NamedTuple):

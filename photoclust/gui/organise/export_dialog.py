@@ -26,7 +26,7 @@ from photoclust.gui.widgets.labels import Label
 from photoclust.gui.widgets.notices import announce
 from photoclust.gui.workspace import Workspace
 from photoclust.library.organise.exporting import Exported, Format
-from photoclust.library.tasks import Progress, Task
+from photoclust.runtime.tasks import Progress, Task
 
 WIDTH = 460
 MOST_FAILURES_NAMED = 8

@@ -16,7 +16,7 @@ from photoclust.gui.search.results import Results
 from photoclust.gui.widgets.buttons import action_button, push_button
 from photoclust.gui.window import MainWindow
 from photoclust.library.organise.bursts import Frame, scene_of
-from photoclust.store.records import Photo
+from photoclust.model import Photo
 
 
 def add_to(window: MainWindow) -> None:

@@ -16,7 +16,7 @@ from photoclust.gui.organise.burst import Burst, Mark
 from photoclust.gui.organise.frame_tiles import MARKS, sharpness_of
 from photoclust.gui.viewer.image_view import ImageView
 from photoclust.gui.viewer.linking import LinkedViews
-from photoclust.gui.viewer.pictures import Subject
+from photoclust.gui.viewer.pictures import Viewable
 from photoclust.gui.widgets.boxes import STRETCH, column, row
 from photoclust.gui.widgets.buttons import tool_button
 from photoclust.gui.widgets.drawing import draw_pill, stroke_rounded
@@ -104,7 +104,7 @@ class LightTable(QWidget):
             if frame != pane.frame:
                 pane.frame = frame
                 self._link.show_subject(pane.view, None)  # frees what it has decoded
-                self._link.show_subject(pane.view, Subject.of(frame.photo) if frame else None)
+                self._link.show_subject(pane.view, Viewable.of(frame.photo) if frame else None)
             pane.setVisible(frame is not None)
         self._arrange()
 

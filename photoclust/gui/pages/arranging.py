@@ -16,8 +16,7 @@ from photoclust.gui import wording
 from photoclust.gui.catalog import MOMENT, Photos
 from photoclust.gui.filters import Filter
 from photoclust.gui.grid.contents import Contents, Heading, starts_of
-from photoclust.library.results import Group
-from photoclust.store.records import Photo
+from photoclust.model import Group, Photo
 
 NAME = "S64"  # names that agree this far keep their order
 _NUMBER = re.compile(r"\d+")

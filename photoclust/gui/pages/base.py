@@ -10,7 +10,7 @@ from photoclust.gui.widgets.boxes import STRETCH, Part, column, frame, row
 from photoclust.gui.widgets.labels import Label
 from photoclust.gui.widgets.notices import Notice
 from photoclust.gui.workspace import Workspace
-from photoclust.store.records import Photo
+from photoclust.model import Photo
 
 
 class Page(QWidget):

@@ -20,8 +20,7 @@ from photoclust.gui.widgets.buttons import Chip, action_button
 from photoclust.gui.widgets.labels import Glyph
 from photoclust.gui.widgets.notices import Notice, NoticeStack
 from photoclust.gui.workspace import Workspace
-from photoclust.library.results import GroupKind
-from photoclust.store.records import Photo
+from photoclust.model import GroupKind, Photo
 
 SMALLEST, LARGEST, SIZE_STEP = 96, 400, 32
 

@@ -14,7 +14,7 @@ from photoclust.gui.pages.grid_page import GridPage
 from photoclust.gui.widgets.buttons import Chip
 from photoclust.gui.widgets.notices import Notice
 from photoclust.gui.workspace import Workspace
-from photoclust.library.results import Group
+from photoclust.model import Group
 
 GROUP_SIZES = [
     ("Any group size", 0),

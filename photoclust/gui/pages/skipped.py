@@ -10,7 +10,7 @@ from photoclust.gui.widgets.buttons import push_button
 from photoclust.gui.widgets.notices import Notice, NoticeStack
 from photoclust.gui.widgets.tables import TABLE_MARGINS, Table
 from photoclust.gui.workspace import Workspace
-from photoclust.store.records import Skipped
+from photoclust.model import Skipped
 
 
 class SkippedPage(Page):

@@ -9,8 +9,8 @@ from photoclust.gui.filters import Filter
 from photoclust.gui.grid.contents import Contents, Heading, starts_of
 from photoclust.gui.pages.arranging import Order
 from photoclust.gui.places.feed import DatedPlace
-from photoclust.library.places import Place
-from photoclust.library.results import Member
+from photoclust.library.places.groups import Place
+from photoclust.model import Member
 
 COVERS = 6  # of a place's largest views: about one row
 

@@ -3,7 +3,7 @@
 from photoclust.gui.places.feed import DatedPlace
 from photoclust.gui.places.pages import PlacePage, PlacesPage
 from photoclust.gui.window import MainWindow
-from photoclust.store.records import Photo
+from photoclust.model import Photo
 
 
 def add_to(window: MainWindow) -> None:

@@ -20,7 +20,7 @@ from photoclust.gui.widgets.boxes import Part
 from photoclust.gui.widgets.buttons import tool_button
 from photoclust.gui.widgets.notices import Notice
 from photoclust.gui.workspace import Workspace
-from photoclust.store.records import Photo
+from photoclust.model import Photo
 
 SAME_PLACE_DEGREES = 0.005  # how far new photos may shift an open place: about 500 m
 

@@ -141,7 +141,7 @@ class Blend(QObject):
         painter.restore()
 
     def _paint_name(self, painter: QPainter, view: ImageView) -> None:
-        name = wording.printable(view.subject.name) if view.subject else ""
+        name = wording.printable(view.viewable.name) if view.viewable else ""
         painter.setFont(font := theme.font(0.95))
         room = min(painter.fontMetrics().horizontalAdvance(name) + 16, self._below.width() / 3)
         x = 12 if view is self._below else self._below.width() - 12 - room

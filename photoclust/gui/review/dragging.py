@@ -9,7 +9,7 @@ from photoclust.gui.grid.tiles import fitted
 from photoclust.gui.grid.view import PhotoGrid
 from photoclust.gui.look import theme
 from photoclust.gui.widgets.drawing import draw_pill, stroke_rounded
-from photoclust.store.records import Photo
+from photoclust.model import Photo
 
 EDGE, SCROLL_MS = 48, 16  # the grid scrolls while the pointer is within this of its top or bottom
 GHOST = 84

@@ -12,13 +12,13 @@ from photoclust.errors import PhotoclustError
 from photoclust.gui import wording
 from photoclust.gui.widgets.dialogs import message
 from photoclust.gui.workspace import Workspace
-from photoclust.library.results import Suggestion
-from photoclust.library.review.changes import Change
+from photoclust.library.review.amending import Amendment
+from photoclust.model import Suggestion
 
 
 class Step(NamedTuple):
     name: str  # after "Undid"
-    work: Callable[[], Change]
+    work: Callable[[], Amendment]
     notice: str = ""  # to show once it is done
     pair: Suggestion | None = None  # that it answers
     refused: Callable[[PhotoclustError], object] | None = None
@@ -32,7 +32,7 @@ class Editor(QObject):
         self._workspace = workspace
         self.asked = self.stored = 0  # how many steps and undos there were
         self._waiting: deque[Callable[[], object]] = deque()
-        self._history: list[tuple[Step, Change]] = []  # only the worker touches it
+        self._history: list[tuple[Step, Amendment]] = []  # only the worker touches it
         self._working = threading.Lock()
 
     def do(self, step: Step) -> None:

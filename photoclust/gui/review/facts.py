@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 from photoclust.gui import wording
 from photoclust.gui.look import theme
 from photoclust.gui.widgets.drawing import SMOOTH, draw_pill, draw_text
-from photoclust.store.records import Photo
+from photoclust.model import Photo
 
 MARGIN, GAP, PADDING = 24, 6, 16
 Fact = tuple[str, bool]  # and whether the other photo's differs

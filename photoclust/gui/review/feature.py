@@ -11,7 +11,7 @@ from photoclust.gui.review.group_commands import GroupCommands
 from photoclust.gui.review.page import ReviewPage
 from photoclust.gui.widgets.dialogs import message
 from photoclust.gui.window import MainWindow
-from photoclust.library.review.changes import Change
+from photoclust.library.review.amending import Amendment
 from photoclust.library.review.exchanging import Imported
 
 TABLES = "CSV files (*.csv *.CSV *.tsv *.txt);;All files (*)"
@@ -39,7 +39,7 @@ def _export(page: ReviewPage) -> None:
 def _import(page: ReviewPage) -> None:
     workspace = page.workspace
 
-    def work() -> Change:
+    def work() -> Amendment:
         result = workspace.library.review.import_verdicts(path)
         workspace.jobs.post(lambda: report(result))
         return result.change

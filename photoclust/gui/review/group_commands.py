@@ -14,10 +14,9 @@ from photoclust.gui.pages.groups import DuplicatesPage, ScenesPage
 from photoclust.gui.review.dragging import Dragging
 from photoclust.gui.review.editing import Editor, Step
 from photoclust.gui.window import MainWindow
-from photoclust.library.results import Group, GroupKind
-from photoclust.library.review.changes import Change
+from photoclust.library.review.amending import Amendment
 from photoclust.library.review.rearranging import LONGEST_NAME
-from photoclust.store.records import Photo
+from photoclust.model import Group, GroupKind, Photo
 
 
 class GroupCommands:
@@ -129,5 +128,5 @@ class GroupCommands:
         count = wording.count(len(photos), "photo")
         return f"{count} and {wording.count(along, 'duplicate')}" if along else count
 
-    def _do(self, name: str, work: Callable[[], Change], notice: str = "") -> None:
+    def _do(self, name: str, work: Callable[[], Amendment], notice: str = "") -> None:
         self._editor.do(Step(name, work, notice))

@@ -13,8 +13,8 @@ from photoclust.gui.pages.base import Page
 from photoclust.gui.review.blend import Mode
 from photoclust.gui.review.editing import Editor, Step
 from photoclust.gui.review.facts import PairFacts
+from photoclust.gui.review.pair_view import PairView
 from photoclust.gui.review.questions import Questions
-from photoclust.gui.review.stage import Stage
 from photoclust.gui.viewer.image_view import ImageView
 from photoclust.gui.viewer.zoom_bar import zoom_handlers
 from photoclust.gui.widgets.boxes import STRETCH, column, frame, row
@@ -23,8 +23,8 @@ from photoclust.gui.widgets.dialogs import confirm
 from photoclust.gui.widgets.labels import Label
 from photoclust.gui.widgets.notices import Notice, NoticeStack, announce
 from photoclust.gui.workspace import Workspace
-from photoclust.library.results import Suggestion
-from photoclust.library.review.changes import Change, Contradiction
+from photoclust.library.review.amending import Amendment, Contradiction
+from photoclust.model import Suggestion
 
 Key = Qt.Key
 MODE_KEYS = dict(zip(Mode, "PMKWD", strict=True))
@@ -48,7 +48,7 @@ class ReviewPage(Page):
         self.questions = Questions(workspace, self.editor)
         self.pair: Suggestion | None = None
         # While the user looks at one, the other is loaded with the next pair.
-        self.stage, self.backstage = Stage(workspace), Stage(workspace)
+        self.pair_view, self.backstage = PairView(workspace), PairView(workspace)
         self._stages = QStackedWidget()
         self.facts = PairFacts(workspace.catalog.short_path)
         self.reason = Label(muted=True, wrap=True)
@@ -70,14 +70,14 @@ class ReviewPage(Page):
     def skip(self) -> None:
         if pair := self.pair:
             self.questions.skip(pair)
-            self.editor.do(Step("the skip", Change, pair=pair))
+            self.editor.do(Step("the skip", Amendment, pair=pair))
             self._ask(self.questions.first(after=pair) or self.questions.first())
 
     def set_mode(self, mode: Mode) -> None:
         self.mode_buttons[mode].setChecked(True)
         self.workspace.settings.setValue("review/mode", mode.value)
-        for stage in self.stage, self.backstage:
-            stage.set_mode(mode)
+        for pair_view in self.pair_view, self.backstage:
+            pair_view.set_mode(mode)
 
     def start_over(self) -> None:
         """Show the most useful pair again, the skipped ones included."""
@@ -92,15 +92,15 @@ class ReviewPage(Page):
             if not event.isAutoRepeat():  # a held key would judge pairs unseen
                 self._keys[key]()
         elif key in (Key.Key_Left, Key.Key_Right) and not modifiers & modifiers.ShiftModifier:
-            self.stage.blend.nudge(1 if key == Key.Key_Right else -1)
+            self.pair_view.blend.nudge(1 if key == Key.Key_Right else -1)
         else:
             self._view().keyPressEvent(event)
 
     def _build(self) -> None:
         self._modes = segmented(*self.mode_buttons.values())
         undo = action_button("arrow-counter-clockwise", self.workspace.commands.named["undo"])
-        for stage in self.stage, self.backstage:
-            self._stages.addWidget(stage)
+        for pair_view in self.pair_view, self.backstage:
+            self._stages.addWidget(pair_view)
         self.buttons = {
             "Skip": push_button("Skip  (S)", self.skip),
             "Different": push_button("Different  (N)", partial(self.decide, False)),
@@ -142,7 +142,7 @@ class ReviewPage(Page):
         self.workspace.commands.other_keys["In Review"] = SHORTCUTS
 
     def _view(self) -> ImageView:
-        return self.stage.views[0]
+        return self.pair_view.views[0]
 
     def _record(self, pair: Suggestion, same: bool, overrule: bool) -> None:
         def refused(error: PhotoclustError) -> None:
@@ -171,16 +171,16 @@ class ReviewPage(Page):
         previous, self.pair = self.pair, pair if self.isVisible() else None
         if self.pair:
             if self.backstage.holds(self.pair):
-                self.stage, self.backstage = self.backstage, self.stage
-                self._stages.setCurrentWidget(self.stage)
-            self.stage.load(self.pair)
+                self.pair_view, self.backstage = self.backstage, self.pair_view
+                self._stages.setCurrentWidget(self.pair_view)
+            self.pair_view.load(self.pair)
             self.facts.show_photos(self.pair.a, self.pair.b)
             self.reason.setText(self.pair.reason)
             if self.pair is not previous:
                 self.workspace.selection.set(None)
                 announce(self, f"{self.facts.accessibleDescription()}. {self.pair.reason}")
         else:
-            self.stage.load(None)
+            self.pair_view.load(None)
         self._explain()
         self.workspace.jobs.post(self._prepare_next)  # once this pair is on its way to the screen
 

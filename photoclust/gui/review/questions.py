@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from photoclust.gui.review.editing import Editor
 from photoclust.gui.workspace import Workspace
-from photoclust.library.results import Suggestion, Suggestions
+from photoclust.model import Suggestion, Suggestions
 
 AHEAD = 60  # pairs that can be answered while a large library regroups
 

@@ -8,13 +8,13 @@ from photoclust.gui.search.hit_tiles import outline_of
 from photoclust.gui.viewer.image_view import ImageView
 from photoclust.gui.viewer.match_lines import draw_matches, match_lines
 from photoclust.gui.viewer.page import Viewer
-from photoclust.gui.viewer.pictures import Subject
+from photoclust.gui.viewer.pictures import Viewable
 from photoclust.gui.widgets.boxes import STRETCH, column, frame, row
 from photoclust.gui.widgets.buttons import tool_button
 from photoclust.gui.widgets.drawing import draw_outline
 from photoclust.gui.widgets.labels import Label
 from photoclust.gui.wording import printable
-from photoclust.library.results import Hit
+from photoclust.model import Hit
 
 
 class Comparison(QWidget):
@@ -44,7 +44,7 @@ class Comparison(QWidget):
 
     def show_hit(self, hit: Hit | None) -> None:
         if not (hit and self.hit and hit.photo == self.hit.photo):
-            self.view.show_subject(Subject.of(hit.photo) if hit else None)
+            self.view.show_subject(Viewable.of(hit.photo) if hit else None)
         if not hit and self.view.hasFocus():
             self._query.setFocus()
         if hit and not self.hit:

@@ -8,7 +8,7 @@ from photoclust.gui.commands import PhotoCommand
 from photoclust.gui.look import theme
 from photoclust.gui.pages.base import Page
 from photoclust.gui.search.session import Session
-from photoclust.gui.viewer.pictures import Subject
+from photoclust.gui.viewer.pictures import Viewable
 from photoclust.gui.widgets.buttons import action_button, push_button
 from photoclust.gui.widgets.dropzone import drop_zone
 from photoclust.gui.widgets.labels import Glyph
@@ -42,14 +42,14 @@ def add_search(window: MainWindow) -> None:
     workspace, viewer, commands = window.workspace, window.viewer, window.workspace.commands
     session = Session(viewer)
 
-    def search(subject: Subject) -> None:
+    def search(viewable: Viewable) -> None:
         if not workspace.catalog.folders.value:
             workspace.notice_requested.emit(
                 "Add a folder first, so that there is something to search"
             )
             return
         window.cover(viewer)
-        session.search(subject)
+        session.search(viewable)
 
     workspace.search_requested.connect(search)
     commands.separate("Edit")
@@ -59,7 +59,7 @@ def add_search(window: MainWindow) -> None:
     )
     commands.separate("Photo")
     similar = commands.add_for_photos(
-        PhotoCommand("Find &Similar", lambda photos: search(Subject.of(photos[0])), ["F"])
+        PhotoCommand("Find &Similar", lambda photos: search(Viewable.of(photos[0])), ["F"])
     )
     commands.add_for_pages("box", "Photo", "Draw a Bo&x", "B")
     hand = commands.add_for_pages("hand", "Photo", "&Drag to Move Around", "H")
@@ -103,4 +103,4 @@ def _paste(workspace: Workspace) -> None:
 
 def _ask_for_photo(workspace: Workspace) -> None:
     if path := QFileDialog.getOpenFileName(workspace.window, "Search for a Photo")[0]:
-        workspace.search_requested.emit(Subject.from_file(path))
+        workspace.search_requested.emit(Viewable.from_file(path))

@@ -2,16 +2,15 @@
 
 from dataclasses import dataclass
 
-from photoclust.gui.viewer.pictures import Subject
-from photoclust.library.results import Box
-from photoclust.store.records import Photo
+from photoclust.gui.viewer.pictures import Viewable
+from photoclust.model import Box, Photo
 
 LONGEST = 50
 
 
 @dataclass(eq=False)
 class Query:
-    subject: Subject
+    viewable: Viewable
     box: Box | None  # None for the whole photo
     opened: Photo | None = None  # the hit that was being compared with it
 

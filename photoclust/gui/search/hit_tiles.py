@@ -10,7 +10,7 @@ from photoclust.gui.grid.thumbnails import Thumbnails
 from photoclust.gui.grid.tiles import MIDDLE, RADIUS, Tiles, fitted
 from photoclust.gui.look import theme
 from photoclust.gui.widgets.drawing import draw_outline, draw_text, fill_rounded
-from photoclust.library.results import Box, Hit, Quad
+from photoclust.model import Box, Hit, Quad
 
 MOST_UNCONFIRMED = 12  # further down, they are as good as random
 CONTEXT = 0.15  # of a region's size, shown around it

@@ -12,7 +12,7 @@ from photoclust.gui.widgets.buttons import push_button, segmented, tool_button
 from photoclust.gui.widgets.labels import Label
 from photoclust.gui.widgets.notices import Notice, NoticeStack, announce
 from photoclust.gui.workspace import Workspace
-from photoclust.library.results import SearchResult
+from photoclust.model import SearchResult
 
 TILE_SIZE = 160
 WIDTH = 372

@@ -6,7 +6,7 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPainterPath, QPen, 
 from photoclust.gui.look import theme
 from photoclust.gui.viewer.image_view import ARROWS, ImageView
 from photoclust.gui.widgets.drawing import draw_outline
-from photoclust.library.results import Box
+from photoclust.model import Box
 
 # All in the view's pixels.
 REACH = 9  # of a handle

@@ -13,9 +13,9 @@ from photoclust.gui.search.history import History, Query
 from photoclust.gui.search.results import Results
 from photoclust.gui.search.rubber_band import RubberBand
 from photoclust.gui.viewer.page import Viewer
-from photoclust.gui.viewer.pictures import Subject
-from photoclust.library.results import Box, Hit, SearchResult
-from photoclust.library.tasks import Task
+from photoclust.gui.viewer.pictures import Viewable
+from photoclust.model import Box, Hit, SearchResult
+from photoclust.runtime.tasks import Task
 
 TOP = 200  # more than a screenful, since the filters choose among them
 PREPARE_DELAY_MS = 250  # not for photos that are only flicked past
@@ -42,8 +42,8 @@ class Session(QObject):
         self.results.clear()
         self._connect()
 
-    def search(self, subject: Subject, box: Box | None = None) -> None:
-        self.history.add(Query(subject, box))
+    def search(self, viewable: Viewable, box: Box | None = None) -> None:
+        self.history.add(Query(viewable, box))
         self._present()
 
     def move(self, by: int) -> None:
@@ -88,12 +88,12 @@ class Session(QObject):
         self.changed.connect(self._hint)
 
     def _drawn(self, box: Box) -> None:
-        if subject := self._viewer.view.subject:
-            self.search(subject, box)
+        if viewable := self._viewer.view.viewable:
+            self.search(viewable, box)
 
     def _drawn_on_hit(self, box: Box) -> None:
-        if subject := self.comparison.view.subject:
-            self.search(subject, box)
+        if viewable := self.comparison.view.viewable:
+            self.search(viewable, box)
 
     def _adjusted(self, box: Box) -> None:
         if query := self.history.current:
@@ -105,7 +105,7 @@ class Session(QObject):
         assert query
         self.comparison.show_hit(None)
         self.hit_band.set_box(None)
-        self._viewer.show_subject(query.subject)
+        self._viewer.show_subject(query.viewable)
         self.band.set_box(query.box)
         self._run()
         self.changed.emit()
@@ -114,12 +114,12 @@ class Session(QObject):
         if query := self.history.current:
             self._prepare_timer.stop()
             self.results.begin()
-            work = partial(self._find, query.subject, query.box)
+            work = partial(self._find, query.viewable, query.box)
             self._searching.start(work, partial(self._found, query, keep_place), self._failed)
 
-    def _find(self, subject: Subject, box: Box | None, task: Task) -> SearchResult:
-        result = self._workspace.library.search(subject.source, box, top=TOP, task=task)
-        own = subject.source if isinstance(subject.source, str) else None
+    def _find(self, viewable: Viewable, box: Box | None, task: Task) -> SearchResult:
+        result = self._workspace.library.search(viewable.source, box, top=TOP, task=task)
+        own = viewable.source if isinstance(viewable.source, str) else None
         return replace(result, hits=[hit for hit in result.hits if hit.photo.path != own])
 
     def _found(self, query: Query, keep_place: bool, result: SearchResult) -> None:
@@ -134,7 +134,7 @@ class Session(QObject):
 
     def _failed(self, error: BaseException) -> None:
         query, known = self.history.current, isinstance(error, PhotoclustError)
-        if known and query and query.subject.photo and query.subject.photo.offline:
+        if known and query and query.viewable.photo and query.viewable.photo.offline:
             self.results.fail("Connect this photo’s drive to search from it.")
         else:
             self.results.fail(str(error) if known else "Something went wrong.")
@@ -171,8 +171,8 @@ class Session(QObject):
         self.end()
 
     def _prepare(self) -> None:
-        subject, library = self._viewer.view.subject, self._workspace.library
-        if subject and (photo := subject.photo) and not photo.offline:
+        viewable, library = self._viewer.view.viewable, self._workspace.library
+        if viewable and (photo := viewable.photo) and not photo.offline:
             # Whatever stops this is said by the search, if there is one.
             self._preparing.start(
                 lambda task: library.prepare_search(photo.path), lambda _: None, lambda _: None

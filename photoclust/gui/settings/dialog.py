@@ -11,7 +11,7 @@ from photoclust.gui.widgets.boxes import STRETCH, column, frame, row
 from photoclust.gui.widgets.buttons import Chip, dress, push_button, tool_button
 from photoclust.gui.widgets.dialogs import button_box
 from photoclust.gui.widgets.labels import Label
-from photoclust.library import explanations
+from photoclust.library import setting_texts
 from photoclust.store.settings import PRESETS, Settings
 
 WIDTH, HEIGHT = 640, 500
@@ -26,15 +26,15 @@ class SettingsDialog(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle("Settings")
         self._before, self.values = asdict(current), asdict(current)
-        self.presets = {key: ChoiceCard(text) for key, text in explanations.PRESETS.items()}
+        self.presets = {key: ChoiceCard(text) for key, text in setting_texts.PRESETS.items()}
         self._preset_group = QButtonGroup(self)
         for key, card in self.presets.items():
             self._preset_group.addButton(card)
             card.toggled.connect(partial(self._choose_preset, key))
-        self.learning = SwitchCard(explanations.LEARNING)
+        self.learning = SwitchCard(setting_texts.LEARNING)
         self.learning.clicked.connect(self._switch_learning)
         self.disclosure = tool_button("caret-right", "Advanced", self._unfold, labelled=True)
-        self.rows = {key: _SettingRow(key) for key in explanations.SETTINGS}
+        self.rows = {key: _SettingRow(key) for key in setting_texts.SETTINGS}
         for setting_row in self.rows.values():
             setting_row.picked.connect(self._change)
         self.defaults = push_button("Restore Defaults", partial(self._change, asdict(Settings())))
@@ -102,7 +102,7 @@ class SettingsDialog(QDialog):
 
     def _switch_learning(self, on: bool) -> None:
         before = self._before["synonyms"]
-        method = explanations.LEARNT_SYNONYMS if before == "off" else before
+        method = setting_texts.LEARNT_SYNONYMS if before == "off" else before
         self._change({"synonyms": method if on else "off"})
 
     def _unfold(self) -> None:
@@ -119,7 +119,7 @@ class _SettingRow(QWidget):
 
     def __init__(self, key: str) -> None:
         super().__init__()
-        self._key, self._setting = key, explanations.SETTINGS[key]
+        self._key, self._setting = key, setting_texts.SETTINGS[key]
         choices = [(wording.title, value) for value, wording in self._setting.values.items()]
         self.chip = Chip(self._setting.title, lambda: choices, highlight=False)
         self.chip.setAutoDefault(False)

@@ -8,7 +8,7 @@ from photoclust.gui.look import theme
 from photoclust.gui.widgets.boxes import column
 from photoclust.gui.widgets.drawing import SMOOTH, fill_rounded, stroke_rounded
 from photoclust.gui.widgets.labels import Label
-from photoclust.library.explanations import Wording
+from photoclust.library.setting_texts import Wording
 
 PADDING, RADIUS = 14, 10
 DOT, TRACK = 16, QSize(36, 20)

@@ -19,10 +19,10 @@ from PySide6.QtWidgets import QWidget
 
 from photoclust.gui import wording
 from photoclust.gui.look import theme
-from photoclust.gui.viewer.pictures import Picture, PictureLoader, Subject
+from photoclust.gui.viewer.pictures import Picture, PictureLoader, Viewable
 from photoclust.gui.widgets.drawing import SMOOTH, draw_pill
 from photoclust.gui.workspace import Workspace
-from photoclust.store.records import Photo
+from photoclust.model import Photo
 
 ZOOM_STEP = 1.4
 MOST_ZOOM = 16.0
@@ -49,7 +49,7 @@ class ImageView(QWidget):
 
     def __init__(self, workspace: Workspace, name: str) -> None:
         super().__init__()
-        self.subject: Subject | None = None
+        self.viewable: Viewable | None = None
         self.picture: Picture | None = None
         self.overlays: list[Callable[[QPainter], None]] = []
         self.status = self.hint = ""
@@ -62,16 +62,16 @@ class ImageView(QWidget):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setMinimumSize(160, 120)
 
-    def show_subject(self, subject: Subject | None, upcoming: Photo | None = None) -> None:
-        photo = subject.photo if subject else None
-        self.subject, self.picture = (
-            subject,
+    def show_subject(self, viewable: Viewable | None, upcoming: Photo | None = None) -> None:
+        photo = viewable.photo if viewable else None
+        self.viewable, self.picture = (
+            viewable,
             Picture((photo.width, photo.height)) if photo else None,
         )
-        self.setAccessibleDescription(wording.printable(subject.name) if subject else "")
+        self.setAccessibleDescription(wording.printable(viewable.name) if viewable else "")
         self.fit()
         screen = self.screen().size() * self.devicePixelRatio()
-        self._loader.load(subject, upcoming, max(screen.width(), screen.height()))
+        self._loader.load(viewable, upcoming, max(screen.width(), screen.height()))
 
     @property
     def loading(self) -> bool:

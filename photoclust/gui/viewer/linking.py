@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtCore import QObject, QPointF
 
 from photoclust.gui.viewer.image_view import ImageView
-from photoclust.gui.viewer.pictures import Subject
+from photoclust.gui.viewer.pictures import Viewable
 
 
 class LinkedViews(QObject):
@@ -21,10 +21,10 @@ class LinkedViews(QObject):
         for view in self._views:
             view.moved.connect(partial(self._lead, view))
 
-    def show_subject(self, view: ImageView, subject: Subject | None) -> None:
+    def show_subject(self, view: ImageView, viewable: Viewable | None) -> None:
         """Change one view's photo, and show the same part of it as of the others."""
         self._steering = True
-        view.show_subject(subject)
+        view.show_subject(viewable)
         self.set_drift(view, (0, 0))
 
     def set_drift(self, view: ImageView, drift: tuple[float, float]) -> None:

@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QPainter, QPen
 from photoclust.gui.look import theme
 from photoclust.gui.viewer.image_view import ImageView
 from photoclust.gui.widgets.drawing import SMOOTH
-from photoclust.library.results import Point
+from photoclust.model import Point
 
 MOST_LINES = 40  # more only hide the photos
 LINE = QColor(90, 225, 255, 190)

@@ -10,7 +10,7 @@ from photoclust.gui import wording
 from photoclust.gui.grid.contents import Contents
 from photoclust.gui.pages.base import Page
 from photoclust.gui.viewer.image_view import ImageView
-from photoclust.gui.viewer.pictures import Subject
+from photoclust.gui.viewer.pictures import Viewable
 from photoclust.gui.viewer.zoom_bar import ZoomBar, zoom_handlers
 from photoclust.gui.widgets.boxes import STRETCH, column, frame, row
 from photoclust.gui.widgets.buttons import action_button, dress, tool_button
@@ -53,10 +53,10 @@ class Viewer(Page):
         self.contents = contents
         self._go_to(index, 1)
 
-    def show_subject(self, subject: Subject) -> None:
+    def show_subject(self, viewable: Viewable) -> None:
         """Show something that need not be among the photos being browsed."""
-        if subject is not self.view.subject:
-            self.view.show_subject(subject)
+        if viewable is not self.view.viewable:
+            self.view.show_subject(viewable)
         self._introduce()
 
     def set_origin(self, title: str) -> None:
@@ -68,16 +68,16 @@ class Viewer(Page):
         """Let the photo menu and the inspector follow a view while it has the focus."""
 
         def show_menu(point: QPoint) -> None:
-            if view.subject and view.subject.photo:
-                self._publish(view.subject)
+            if view.viewable and view.viewable.photo:
+                self._publish(view.viewable)
                 self.workspace.commands.show_photo_menu(view.mapToGlobal(point))
 
-        view.focused.connect(lambda: self._publish(view.subject))
+        view.focused.connect(lambda: self._publish(view.viewable))
         view.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         view.customContextMenuRequested.connect(show_menu)
 
     def enter(self) -> None:
-        self._publish(self.view.subject)
+        self._publish(self.view.viewable)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         steps: dict[int, int] = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1}
@@ -115,40 +115,42 @@ class Viewer(Page):
         focus = self.focusWidget()
         return focus if isinstance(focus, ImageView) and focus.isVisible() else self.view
 
-    def _browsing(self, subject: Subject | None) -> bool:
-        return bool(subject and self.contents and subject.photo == self.contents.photos[self.index])
+    def _browsing(self, viewable: Viewable | None) -> bool:
+        return bool(
+            viewable and self.contents and viewable.photo == self.contents.photos[self.index]
+        )
 
     def _step(self, by: int) -> None:
         index = min(max(self.index + by, 0), len(self.contents) - 1)
-        if self._browsing(self.view.subject) and index != self.index:
+        if self._browsing(self.view.viewable) and index != self.index:
             self._go_to(index, 1 if by > 0 else -1)
 
     def _go_to(self, index: int, direction: int) -> None:
         self.index, photos = index, self.contents.photos
         upcoming = photos[index + direction] if 0 <= index + direction < len(photos) else None
-        self.view.show_subject(Subject.of(photos[index]), upcoming)
+        self.view.show_subject(Viewable.of(photos[index]), upcoming)
         self._introduce()
         self.stepped.emit()
 
     def _introduce(self) -> None:
-        subject = self.view.subject
-        assert subject
-        photo, browsing = subject.photo, self._browsing(subject)
+        viewable = self.view.viewable
+        assert viewable
+        photo, browsing = viewable.photo, self._browsing(viewable)
         member = self.contents.member(self.index) if browsing else None
         facts = ["Not added to your library"]
         if photo:
             facts = [member.label if member else "", wording.trouble(photo)]
             facts += [wording.day_and_time(wording.moment(photo)), wording.dimensions(photo)]
-        self.heading.setText(wording.printable(subject.name))
+        self.heading.setText(wording.printable(viewable.name))
         self.subheading.setText(wording.DOT.join(filter(None, facts)))
         self._stepper.setVisible(browsing)
         self._position.setText(f"{self.index + 1:,} of {len(self.contents):,}")
         self._position.setMinimumWidth(self._position.sizeHint().width())
         self._previous.setEnabled(self.index > 0)
         self._next.setEnabled(self.index < len(self.contents) - 1)
-        self._publish(subject)
+        self._publish(viewable)
         announce(self.view, self.heading.text())
 
-    def _publish(self, subject: Subject | None) -> None:
-        member = self.contents.member(self.index) if self._browsing(subject) else None
-        self.workspace.selection.set(subject.photo if subject else None, member)
+    def _publish(self, viewable: Viewable | None) -> None:
+        member = self.contents.member(self.index) if self._browsing(viewable) else None
+        self.workspace.selection.set(viewable.photo if viewable else None, member)

@@ -15,8 +15,8 @@ from photoclust.gui.images import to_image
 from photoclust.gui.jobs import Latest
 from photoclust.gui.workspace import Workspace
 from photoclust.library.api import Library
-from photoclust.library.tasks import Task
-from photoclust.store.records import Photo
+from photoclust.model import Photo
+from photoclust.runtime.tasks import Task
 
 FIRST_SIDE = 2560  # or the screen's longer side, if that is more; the rest is decoded on demand
 MOST_PIXELS = 64_000_000  # 340 MB with its reductions
@@ -26,7 +26,7 @@ RECENT = 3  # the photo in view, and one to either side
 
 
 @dataclass(frozen=True, eq=False)
-class Subject:
+class Viewable:
     """Something to look at or search for: a photo, a file outside the library, or pasted pixels."""
 
     name: str
@@ -34,11 +34,11 @@ class Subject:
     photo: Photo | None = None
 
     @classmethod
-    def of(cls, photo: Photo) -> "Subject":
+    def of(cls, photo: Photo) -> "Viewable":
         return cls(photo.name, photo.path, photo)
 
     @classmethod
-    def from_file(cls, path: str) -> "Subject":
+    def from_file(cls, path: str) -> "Viewable":
         return cls(os.path.basename(path), path)
 
 
@@ -48,14 +48,14 @@ class Picture:
     levels: tuple[QImage, ...] = ()  # the largest first, each half the one before
 
 
-def decode(library: Library, subject: Subject, longest: int, task: Task) -> Picture:
+def decode(library: Library, viewable: Viewable, longest: int, task: Task) -> Picture:
     import cv2
 
-    if isinstance(subject.source, str):
-        decoded = library.decode(subject.source, longest)
+    if isinstance(viewable.source, str):
+        decoded = library.decode(viewable.source, longest)
         pixels, size, profile = decoded.pixels, decoded.size, decoded.profile
     else:
-        pixels, profile = subject.source, None
+        pixels, profile = viewable.source, None
         size = pixels.shape[1], pixels.shape[0]
     levels: list[QImage] = []
     while True:
@@ -77,7 +77,7 @@ def finest_side(size: tuple[int, int]) -> int:
 
 
 class PictureLoader(QObject):
-    """Fetches ever better pictures of one subject at a time."""
+    """Fetches ever better pictures of one viewable at a time."""
 
     improved = Signal(object)  # Picture
     status_changed = Signal(str)  # what the user is waiting for or missing; empty if nothing
@@ -87,7 +87,7 @@ class PictureLoader(QObject):
         self._library = workspace.library
         self._previewing, self._decoding = Latest(workspace.jobs), Latest(workspace.jobs)
         self._recent: OrderedDict[Photo, Picture] = OrderedDict()
-        self._subject: Subject | None = None
+        self._viewable: Viewable | None = None
         self._upcoming: Photo | None = None
         self._finer: int | None = None  # the side to decode at next, if the view wants more
 
@@ -95,28 +95,28 @@ class PictureLoader(QObject):
     def busy(self) -> bool:
         return self._previewing.busy or self._decoding.busy
 
-    def load(self, subject: Subject | None, upcoming: Photo | None, screen_side: int) -> None:
+    def load(self, viewable: Viewable | None, upcoming: Photo | None, screen_side: int) -> None:
         """`upcoming` is decoded afterwards, in case it is asked for next."""
         self._side = max(FIRST_SIDE, screen_side)
-        self._subject, self._upcoming, self._finer = subject, upcoming, None
+        self._viewable, self._upcoming, self._finer = viewable, upcoming, None
         self._previewing.cancel()
         self._decoding.cancel()
-        if subject is None:
+        if viewable is None:
             self._recent.clear()
             return
-        photo = subject.photo
+        photo = viewable.photo
         self.status_changed.emit("" if photo else "Opening…")
         if photo and photo in self._recent:
             self._decoded(self._recent[photo])
             return
         if photo:
             self._previewing.start(partial(self._preview, photo), self.improved.emit)
-        work = partial(decode, self._library, subject, self._side)
+        work = partial(decode, self._library, viewable, self._side)
         self._decoding.start(work, self._decoded, self._failed)
 
     def sharpen(self) -> None:
-        if self._subject and self._finer:
-            work = partial(decode, self._library, self._subject, self._finer)
+        if self._viewable and self._finer:
+            work = partial(decode, self._library, self._viewable, self._finer)
             self._finer = None
             self.status_changed.emit("Loading full detail…")
             self._decoding.start(work, self._deliver, self._failed)
@@ -127,12 +127,12 @@ class PictureLoader(QObject):
 
     def _decoded(self, picture: Picture) -> None:
         self._previewing.cancel()
-        if self._subject and self._subject.photo:
-            self._remember(self._subject.photo, picture)
+        if self._viewable and self._viewable.photo:
+            self._remember(self._viewable.photo, picture)
         held, finest = picture.levels[0], finest_side(picture.size)
         self._finer = finest if finest > max(held.width(), held.height()) else None
         if (photo := self._upcoming) and photo not in self._recent:
-            work = partial(decode, self._library, Subject.of(photo), self._side)
+            work = partial(decode, self._library, Viewable.of(photo), self._side)
             # If it cannot be read, that is said when it is opened.
             self._decoding.start(work, partial(self._remember, photo), lambda error: None)
         self._deliver(picture)
@@ -148,7 +148,7 @@ class PictureLoader(QObject):
             self._recent.popitem(last=False)
 
     def _failed(self, error: BaseException) -> None:
-        photo = self._subject and self._subject.photo
+        photo = self._viewable and self._viewable.photo
         reason = str(error) if isinstance(error, PhotoclustError) else "an unexpected error"
         if photo and photo.offline:
             self.status_changed.emit("Showing a preview: this photo’s drive is not connected")

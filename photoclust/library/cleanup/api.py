@@ -8,18 +8,19 @@ from typing import Concatenate, ParamSpec, TypeVar
 
 from photoclust.errors import Cancelled, PhotoclustError
 from photoclust.files import trash
-from photoclust.library import folders, scan
-from photoclust.library.cleanup import planning, saved
+from photoclust.library import scan
+from photoclust.library.cleanup import plan_files, planning
 from photoclust.library.cleanup.applying import apply_plan
 from photoclust.library.cleanup.plans import Plan, Quarantine, Report
 from photoclust.library.cleanup.undoing import reconcile, undo_run
-from photoclust.library.folders import PathLike
-from photoclust.library.locking import sole_writer
-from photoclust.library.tasks import Task
-from photoclust.store import catalog, duplicates, journal, wishes
+from photoclust.library.inventory import folders
+from photoclust.library.inventory.folders import PathLike
+from photoclust.model import Photo, Role
+from photoclust.runtime.locking import sole_writer
+from photoclust.runtime.tasks import Task
+from photoclust.store import catalog, duplicates, journal, keep_choices
 from photoclust.store.database import Store
 from photoclust.store.journal import Move, Run
-from photoclust.store.records import Photo, Role
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
@@ -57,7 +58,7 @@ class Cleanup:
     def limit(self, plan: Plan, saved_plan: str | bytes, *, other_volumes: bool = False) -> Plan:
         """As much of `plan` as the JSON text of an earlier one lists."""
         rules = planning.rules_of(self._store, other_volumes=other_volumes)
-        return saved.limit(self._store, plan, saved.read_steps(saved_plan), rules)
+        return plan_files.limit(self._store, plan, plan_files.read_steps(saved_plan), rules)
 
     def apply(self, plan: Plan, task: Task | None = None, *, rescan: bool = True) -> Report:
         """Move the plan's files to the trash. One that fails a last check stays, and is reported.
@@ -106,14 +107,14 @@ class Cleanup:
         store, photo = self._store, self._photo(photo)
         if not (group := duplicates.group_files(store, photo.id)):
             raise PhotoclustError(f"{photo.name} has no duplicates")
-        wishes.save_keeper(store, photo.id if chosen else None, instead_of=group)
+        keep_choices.save_keeper(store, photo.id if chosen else None, instead_of=group)
         scan.regroup(store)
 
     @_recovering
     def set_role(self, folder: PathLike, role: Role) -> None:
         """Mark a folder, with all that is inside it. It is added to the library if need be."""
         path = folders.add_folder(self._store, folder)
-        wishes.save_role(self._store, os.fsencode(path), role)
+        keep_choices.save_role(self._store, os.fsencode(path), role)
         scan.regroup(self._store)
 
     def _photo(self, photo: Photo | PathLike) -> Photo:

@@ -13,12 +13,12 @@ from photoclust.library.cleanup.planning import KEEPER_GOES
 from photoclust.library.cleanup.plans import Plan, Removal, Report
 from photoclust.library.cleanup.rules import SAME_FILE, Rules
 from photoclust.library.cleanup.undoing import bring_back, note_moved
-from photoclust.library.tasks import Task
+from photoclust.model import Skipped
+from photoclust.runtime.tasks import Task
 from photoclust.store import catalog, journal
 from photoclust.store.database import Store
 from photoclust.store.journal import Move
-from photoclust.store.records import Skipped
-from photoclust.store.wishes import wishes
+from photoclust.store.keep_choices import read_choices
 
 MOVING = "Checking and moving files"
 
@@ -44,7 +44,7 @@ def apply_plan(store: Store, plan: Plan, task: Task) -> Report:
 class _Mover:
     def __init__(self, store: Store, plan: Plan) -> None:
         self._store, self._companions = store, plan.companions
-        self._rules = Rules(wishes(store), {})
+        self._rules = Rules(read_choices(store), {})
         self._roots = [os.fsdecode(path) for path in catalog.folder_paths(store)]
         self._batch = journal.begin(store)
         self.report = Report(failed=list(plan.dropped))

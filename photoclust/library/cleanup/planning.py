@@ -5,27 +5,27 @@ from collections.abc import Iterable, Iterator
 from photoclust.errors import PhotoclustError
 from photoclust.library.cleanup.plans import Plan, Removal
 from photoclust.library.cleanup.rules import Objection, Rules
-from photoclust.library.versions import Version, versions_of
+from photoclust.library.duplicates.scanned_files import ScannedFile, scanned_files
+from photoclust.model import Photo
 from photoclust.store import catalog, duplicates
 from photoclust.store.database import Store
-from photoclust.store.records import Photo
-from photoclust.store.wishes import wishes
+from photoclust.store.keep_choices import read_choices
 
 KEEPER_GOES = "The file that should stay for it is to be removed too."
 
 
 def rules_of(store: Store, *, other_volumes: bool = False) -> Rules:
-    return Rules(wishes(store), duplicates.copies(store), other_volumes=other_volumes)
+    return Rules(read_choices(store), duplicates.copies(store), other_volumes=other_volumes)
 
 
 def plan_cleanup(store: Store, *, other_volumes: bool = False) -> Plan:
     rules = rules_of(store, other_volumes=other_volumes)
     originals = {copy.original for copy in rules.copies.values()}
     pictures = {*rules.copies, *originals, *duplicates.repeated_pictures(store)}
-    return plan_for(rules.families(versions_of(store, pictures)).values(), rules)
+    return plan_for(rules.families(scanned_files(store, pictures)).values(), rules)
 
 
-def plan_for(families: Iterable[list[Version]], rules: Rules) -> Plan:
+def plan_for(families: Iterable[list[ScannedFile]], rules: Rules) -> Plan:
     removals: list[Removal] = []
     held_back: list[Removal] = []
     for files in families:
@@ -50,7 +50,7 @@ def plan_picked(store: Store, pairs: Iterable[tuple[Photo, Photo]]) -> Plan:
         for path in rules.companions.twins(photo.path)
         if (twin := catalog.photo_at(store, path))
     }
-    known = versions_for(store, [*keepers, *keepers.values(), *twins])
+    known = files_by_id(store, [*keepers, *keepers.values(), *twins])
     going = {photo.id for photo in keepers}
     removals, held_back = [], []
     for photo, kept in keepers.items():
@@ -76,9 +76,9 @@ def plan_picked(store: Store, pairs: Iterable[tuple[Photo, Photo]]) -> Plan:
     return Plan(_by_path(removals), _by_path(held_back))
 
 
-def versions_for(store: Store, photos: list[Photo]) -> dict[int, Version]:
+def files_by_id(store: Store, photos: list[Photo]) -> dict[int, ScannedFile]:
     """By file id. Raises if one of them no longer shows the picture that the caller saw."""
-    files = versions_of(store, {photo.picture for photo in photos}).values()
+    files = scanned_files(store, {photo.picture for photo in photos}).values()
     known = {file.photo.id: file for own in files for file in own}
     for photo in photos:
         if photo.id not in known or known[photo.id].photo.picture != photo.picture:
@@ -86,7 +86,7 @@ def versions_for(store: Store, photos: list[Photo]) -> dict[int, Version]:
     return known
 
 
-def _judged(files: list[Version], rules: Rules) -> Iterator[tuple[Removal, bool]]:
+def _judged(files: list[ScannedFile], rules: Rules) -> Iterator[tuple[Removal, bool]]:
     """Each of a family's files that might go, and whether that is proposed."""
     best, chosen = files[0], rules.chosen(files)
     if chosen and chosen is not best:
@@ -95,7 +95,7 @@ def _judged(files: list[Version], rules: Rules) -> Iterator[tuple[Removal, bool]
             objection = Objection("It is the original of the file that you chose as the best.")
         yield rules.held_back(best, chosen, objection), False
     # The first file to stay with each picture, and with each content, on each volume.
-    staying: dict[tuple[int | bytes, int | None], Version] = {}
+    staying: dict[tuple[int | bytes, int | None], ScannedFile] = {}
     for file in files:
         volume, own = rules.volume(file.photo), (rules.pixels(file.photo), file.digest)
         if file is not best and file is not chosen:

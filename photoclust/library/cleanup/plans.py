@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from photoclust.files.companions import Companion
-from photoclust.store.records import Photo, Skipped
+from photoclust.model import Photo, Skipped
 
 CHOSEN = "You chose it."  # the reason of a keeper that is the user's choice
 

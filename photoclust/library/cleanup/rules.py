@@ -7,10 +7,10 @@ from typing import NamedTuple
 from photoclust.files.companions import Companions, same_content
 from photoclust.files.facts import Extra
 from photoclust.library.cleanup.plans import Removal
-from photoclust.library.versions import Version, in_package, richness
+from photoclust.library.duplicates.scanned_files import ScannedFile, in_package, richness
+from photoclust.model import Photo
 from photoclust.store.duplicates import Copy
-from photoclust.store.records import Photo
-from photoclust.store.wishes import Wishes
+from photoclust.store.keep_choices import KeepChoices
 
 # Pixels are compared as opaque 8-bit RGB.
 _UNSEEN = frozenset({Extra.TRANSPARENCY, Extra.BITS, Extra.CMYK})
@@ -26,26 +26,26 @@ class Rules:
     """Looks at each file and folder once, so it suits one plan or one clean-up."""
 
     def __init__(
-        self, wishes: Wishes, copies: Mapping[int, Copy], *, other_volumes: bool = False
+        self, choices: KeepChoices, copies: Mapping[int, Copy], *, other_volumes: bool = False
     ) -> None:
-        self.wishes, self.copies, self._other_volumes = wishes, copies, other_volumes
+        self.choices, self.copies, self._other_volumes = choices, copies, other_volumes
         self.companions = Companions()
         self._statuses: dict[int, os.stat_result | None] = {}
 
-    def families(self, versions: Mapping[int, list[Version]]) -> dict[int, list[Version]]:
+    def families(self, by_picture: Mapping[int, list[ScannedFile]]) -> dict[int, list[ScannedFile]]:
         """For each picture that is no copy, its files and its copies', with the keeper first."""
-        found = {p: list(versions[p]) for p in sorted(versions) if p not in self.copies}
+        found = {p: list(by_picture[p]) for p in sorted(by_picture) if p not in self.copies}
         for picture in sorted(self.copies):
-            if picture in versions and self.copies[picture].original in found:
-                found[self.copies[picture].original] += versions[picture]
+            if picture in by_picture and self.copies[picture].original in found:
+                found[self.copies[picture].original] += by_picture[picture]
         for files in found.values():
             if len(files) > 1:
                 files.sort(key=self._standing)
         return found
 
-    def chosen(self, files: Iterable[Version]) -> Version | None:
+    def chosen(self, files: Iterable[ScannedFile]) -> ScannedFile | None:
         """The one that the user last made the keeper."""
-        keepers = self.wishes.keepers
+        keepers = self.choices.keepers
         among = (file for file in files if file.photo.id in keepers)
         return max(among, key=lambda file: keepers[file.photo.id], default=None)
 
@@ -66,16 +66,16 @@ class Rules:
         status = self._status(photo)
         return status.st_dev if status else None
 
-    def removal(self, file: Version, keeper: Version, reason: str) -> Removal:
+    def removal(self, file: ScannedFile, keeper: ScannedFile, reason: str) -> Removal:
         own = self.companions.of(file.photo.path)
         free = tuple(companion for companion in own if keeper.photo.path not in companion.owners)
         return Removal(file.photo, keeper.photo, reason, file.digest, keeper.digest, free)
 
-    def held_back(self, file: Version, keeper: Version, objection: Objection) -> Removal:
+    def held_back(self, file: ScannedFile, keeper: ScannedFile, objection: Objection) -> Removal:
         removal = self.removal(file, keeper, objection.reason)
         return removal._replace(risky=True, barred=objection.barred)
 
-    def likeness(self, file: Version, keeper: Version) -> str:
+    def likeness(self, file: ScannedFile, keeper: ScannedFile) -> str:
         """A sentence on what a proved file is to `keeper`."""
         ours, theirs = file.photo, keeper.photo
         if file.digest == keeper.digest:
@@ -90,7 +90,7 @@ class Rules:
             return f"Converted from {theirs.format} to {ours.format}."
         return "Saved again at the same size, with nothing added."
 
-    def objection(self, file: Version, keeper: Version) -> Objection | None:
+    def objection(self, file: ScannedFile, keeper: ScannedFile) -> Objection | None:
         """The weightiest reason why `file` should not go for `keeper`."""
         photo, kept = file.photo, keeper.photo
         if reason := self.protection(photo) or self._absence(photo, kept):
@@ -101,17 +101,17 @@ class Rules:
     def protection(self, photo: Photo) -> str | None:
         if in_package(photo):
             return "It is inside another application's photo library."
-        return "It is in a protected folder." if self.wishes.protects(photo.path) else None
+        return "It is in a protected folder." if self.choices.protects(photo.path) else None
 
     def reservation(self, photo: Photo, keeper: Photo, *, thorough: bool = False) -> str | None:
         """The objections that can arise while both files stay as they are."""
-        wishes = self.wishes
-        if wishes.separates(photo.picture, keeper.picture):
+        choices = self.choices
+        if choices.separates(photo.picture, keeper.picture):
             return "You marked the two as different."
-        if wishes.keepers.get(photo.id, 0) > wishes.keepers.get(keeper.id, 0):
+        if choices.keepers.get(photo.id, 0) > choices.keepers.get(keeper.id, 0):
             return "You chose it as the best file."
-        outranked = wishes.prefers(keeper.path) or keeper.id in wishes.keepers
-        if wishes.prefers(photo.path) and not outranked:
+        outranked = choices.prefers(keeper.path) or keeper.id in choices.keepers
+        if choices.prefers(photo.path) and not outranked:
             return "It is in a preferred folder, and the best file is not."
         theirs = self.companions.of(keeper.path)
         for own in self.companions.of(photo.path):
@@ -129,7 +129,7 @@ class Rules:
             return "It is offline, or has changed since the scan."
         return SAME_FILE if os.path.samestat(ours, theirs) else None
 
-    def _doubts(self, file: Version, keeper: Version) -> Iterator[str]:
+    def _doubts(self, file: ScannedFile, keeper: ScannedFile) -> Iterator[str]:
         (photo, facts, digest), (kept, kept_facts, kept_digest) = file, keeper
         if in_package(kept):
             yield "The best file is inside another application's photo library, which may drop it."
@@ -155,17 +155,17 @@ class Rules:
         if not self._other_volumes and self.volume(photo) != self.volume(kept):
             yield "The best file is on another drive, so this may be a backup."
 
-    def _standing(self, file: Version) -> tuple[object, ...]:
-        """Wishes order the files with the best pixels. They never put a lesser copy first."""
-        photo, wishes = file.photo, self.wishes
+    def _standing(self, file: ScannedFile) -> tuple[object, ...]:
+        """Choices order the files with the best pixels. They never put a lesser copy first."""
+        photo, choices = file.photo, self.choices
         return (
             self.pixels(photo) in self.copies,
-            -wishes.keepers.get(photo.id, 0),
+            -choices.keepers.get(photo.id, 0),
             photo.damaged,
             photo.offline,
             in_package(photo),
-            not wishes.prefers(photo.path),
-            not wishes.protects(photo.path),
+            not choices.prefers(photo.path),
+            not choices.protects(photo.path),
             photo.picture in self.copies,
             richness(file.facts),
             -len(self.companions.of(photo.path)) - len(self.companions.twins(photo.path)),

@@ -6,11 +6,11 @@ from photoclust.errors import Cancelled
 from photoclust.files import trash
 from photoclust.files.walking import is_mounted
 from photoclust.library.cleanup.plans import Report
-from photoclust.library.tasks import Task
+from photoclust.model import Skipped
+from photoclust.runtime.tasks import Task
 from photoclust.store import catalog_updates, journal
 from photoclust.store.database import Store
 from photoclust.store.journal import Move
-from photoclust.store.records import Skipped
 
 RESTORING = "Putting files back"
 

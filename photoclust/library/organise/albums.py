@@ -4,8 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from photoclust.library.results import Group, Hit
-from photoclust.store.records import Photo
+from photoclust.model import Group, Hit, Photo
 
 
 class Entry(NamedTuple):

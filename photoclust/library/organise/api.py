@@ -5,13 +5,13 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from photoclust.errors import PhotoclustError
-from photoclust.library import scenes
 from photoclust.library.organise import bursts, exporting, repeats
 from photoclust.library.organise.albums import Album
 from photoclust.library.organise.bursts import Frame
 from photoclust.library.organise.exporting import Exported, Format
 from photoclust.library.organise.repeats import RepeatedFolder
-from photoclust.library.tasks import Task
+from photoclust.library.scenes.groups import scene_groups
+from photoclust.runtime.tasks import Task
 from photoclust.store import catalog, duplicates
 from photoclust.store.database import Store
 
@@ -67,5 +67,5 @@ class Organise:
                 raise PhotoclustError(f"{os.fspath(path)} is not in the library")
             photos.append(photo)
         if len(photos) == 1:
-            photos = bursts.scene_of(photos[0], scenes.scene_groups(self._store))
+            photos = bursts.scene_of(photos[0], scene_groups(self._store))
         return bursts.frames_of(photos, duplicates.members(self._store))

@@ -6,11 +6,9 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from photoclust.errors import PhotoclustError, Unreadable
-from photoclust.library.results import Group
-from photoclust.library.tasks import Task
-from photoclust.matching.relations import Relation
+from photoclust.model import Group, Photo, Relation
+from photoclust.runtime.tasks import Task
 from photoclust.store.duplicates import MemberRow
-from photoclust.store.records import Photo
 
 # At half this, a shake that shows at actual size all but disappears.
 MEASURED_SIDE = 3000
@@ -69,7 +67,7 @@ def measure(
     """Each frame's sharpness beside the others. Repeats and unreadable ones have none."""
     from photoclust.features.sharpness import sharpness
     from photoclust.files.decoding import decode
-    from photoclust.library.threads import on_all_cores
+    from photoclust.runtime.threads import on_all_cores
 
     sound = [frame for frame in frames if frame.sound and not frame.repeats]
     longest = max((max(frame.photo.width, frame.photo.height) for frame in sound), default=0)

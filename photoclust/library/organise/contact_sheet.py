@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from PIL import Image
 
 from photoclust.library.organise.albums import Album, Entry
-from photoclust.library.tasks import Task
+from photoclust.runtime.tasks import Task
 from photoclust.store import catalog
 from photoclust.store.database import Store
 

@@ -9,8 +9,8 @@ from photoclust.errors import PhotoclustError
 from photoclust.files.companions import Companions
 from photoclust.library.organise.albums import Album, Section
 from photoclust.library.organise.naming import Names, create, new_file, safe_name
-from photoclust.library.tasks import Task
-from photoclust.store.records import Skipped
+from photoclust.model import Skipped
+from photoclust.runtime.tasks import Task
 
 # After these, no further file would fare better.
 _HOPELESS = errno.ENOSPC, errno.EDQUOT, errno.EROFS

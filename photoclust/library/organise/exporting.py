@@ -13,10 +13,10 @@ from photoclust.files.walking import is_reached
 from photoclust.library.organise.albums import Album
 from photoclust.library.organise.copying import copy_album
 from photoclust.library.organise.naming import create, new_file, safe_name
-from photoclust.library.tasks import Task
+from photoclust.model import Skipped
+from photoclust.runtime.tasks import Task
 from photoclust.store import catalog
 from photoclust.store.database import Store
-from photoclust.store.records import Skipped
 
 Format = Literal["folders", "csv", "html"]
 SUFFIXES = {"folders": "", "csv": ".csv", "html": ".html"}

@@ -6,14 +6,14 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from photoclust.library.duplicates.scanned_files import ScannedFile, in_package, scanned_files
 from photoclust.library.organise.bursts import SPARE
 from photoclust.library.organise.covering import File, find_covers
 from photoclust.library.organise.folder_tree import FolderTree
-from photoclust.library.tasks import Task
-from photoclust.library.versions import Version, in_package, versions_of
+from photoclust.model import Photo
+from photoclust.runtime.tasks import Task
 from photoclust.store import catalog, catalog_updates, duplicates
 from photoclust.store.database import Store
-from photoclust.store.records import Photo
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,23 +88,23 @@ def _better_contents(
     for photo in photos:
         if seen.setdefault(photo.picture, digests[photo.id]) != digests[photo.id]:
             pictures.add(photo.picture)
-    versions = {
-        picture: [version for version in own if version.photo.id in usable]
-        for picture, own in versions_of(store, pictures).items()
+    by_picture = {
+        picture: [file for file in own if file.photo.id in usable]
+        for picture, own in scanned_files(store, pictures).items()
     }
     better = {}
-    for picture, own in versions.items():
-        originals = versions.get(copies[picture].original, []) if picture in copies else []
-        for version in own:
+    for picture, own in by_picture.items():
+        originals = by_picture.get(copies[picture].original, []) if picture in copies else []
+        for file in own:
             for other in own[:1] + originals[:1]:
-                if other.digest != version.digest and _stands_for(other, version):
-                    better[version.digest] = other.digest
+                if other.digest != file.digest and _stands_for(other, file):
+                    better[file.digest] = other.digest
                     break
     return better
 
 
-def _stands_for(other: Version, version: Version) -> bool:
-    ours, theirs = version.facts, other.facts
+def _stands_for(other: ScannedFile, file: ScannedFile) -> bool:
+    ours, theirs = file.facts, other.facts
     return not (
         ours.format == "RAW"
         or theirs.damaged

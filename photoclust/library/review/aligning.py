@@ -2,19 +2,18 @@
 
 import numpy as np
 
-from photoclust.library import subjects
-from photoclust.library.results import Alignment
+from photoclust.library.scenes import matchables
 from photoclust.matching.homography import scaling
 from photoclust.matching.verification import verify
+from photoclust.model import Alignment, Photo
 from photoclust.store.database import Store
-from photoclust.store.records import Photo
 
 
 def align(store: Store, a: Photo, b: Photo) -> Alignment | None:
     """Matched lower picture first, as in a scan, so that it finds what the scan found."""
     low, high = sorted((a, b), key=lambda photo: photo.picture)
-    ours, theirs = (subjects.subject(store, photo.picture) for photo in (low, high))
-    match = verify(ours, theirs, subjects.geometry(store)).match
+    ours, theirs = (matchables.matchable(store, photo.picture) for photo in (low, high))
+    match = verify(ours, theirs, matchables.geometry(store)).match
     if match is None:
         return None
     here, there = (max(photo.width, photo.height) for photo in (low, high))

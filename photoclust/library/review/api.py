@@ -5,15 +5,14 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from photoclust.errors import PhotoclustError
-from photoclust.library.results import Alignment, Group, GroupKind, Suggestions
-from photoclust.library.review import changes, deciding, evaluating, exchanging, rearranging
-from photoclust.library.review.changes import Change
+from photoclust.library.review import amending, deciding, evaluating, exchanging, rearranging
+from photoclust.library.review.amending import Amendment
 from photoclust.library.review.evaluating import Evaluation, Search
 from photoclust.library.review.exchanging import Imported, Judged
-from photoclust.library.tasks import Task
+from photoclust.model import Alignment, Group, GroupKind, Photo, Suggestions
+from photoclust.runtime.tasks import Task
 from photoclust.store import catalog
 from photoclust.store.database import Store
-from photoclust.store.records import Photo
 
 PathLike = str | os.PathLike[str]
 PhotoLike = Photo | PathLike
@@ -39,7 +38,7 @@ class Review:
 
     def decide(
         self, a: PhotoLike, b: PhotoLike, same: bool | None, *, overrule: bool = False
-    ) -> Change:
+    ) -> Amendment:
         """Replace the verdict on a pair; `None` clears it.
 
         If verdicts on other pairs imply the opposite, `Contradiction` names them. With `overrule`,
@@ -52,24 +51,24 @@ class Review:
         """Oldest first."""
         return self._run(lambda: exchanging.judged_pairs(self._store))
 
-    def undo(self, change: Change) -> None:
+    def undo(self, change: Amendment) -> None:
         """Take changes back from the latest to the earliest."""
-        self._run(lambda: changes.undo(self._store, change))
+        self._run(lambda: amending.undo(self._store, change))
 
-    def rename(self, kind: GroupKind, group: Group, name: str) -> Change:
+    def rename(self, kind: GroupKind, group: Group, name: str) -> Amendment:
         """An empty name removes it."""
         return self._run(lambda: rearranging.rename(self._store, kind, group, name))
 
-    def merge(self, photos: Sequence[PhotoLike]) -> Change:
+    def merge(self, photos: Sequence[PhotoLike]) -> Amendment:
         """Make one scene of all the scenes that these photos are in."""
         return self._run(lambda: rearranging.merge(self._store, self._photos(photos)))
 
-    def move(self, photos: Sequence[PhotoLike], to: PhotoLike | None = None) -> Change:
+    def move(self, photos: Sequence[PhotoLike], to: PhotoLike | None = None) -> Amendment:
         """Move photos and their duplicates to the scene of `to`, or else to one of their own."""
         target = None if to is None else self.photo(to)
         return self._run(lambda: rearranging.move(self._store, self._photos(photos), target))
 
-    def separate(self, photos: Sequence[PhotoLike], group: Group) -> Change:
+    def separate(self, photos: Sequence[PhotoLike], group: Group) -> Amendment:
         """Take photos out of a group of duplicates, by marking them as different from the rest."""
         return self._run(lambda: rearranging.separate(self._store, self._photos(photos), group))
 

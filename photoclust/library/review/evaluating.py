@@ -11,15 +11,14 @@ from typing import Protocol
 from photoclust.errors import PhotoclustError
 from photoclust.grouping.constraints import Partition
 from photoclust.grouping.measures import Tally, average_precision, precision_recall
-from photoclust.library.duplicates import duplicate_groups
-from photoclust.library.pairs import ranked_pairs
-from photoclust.library.results import SearchResult
+from photoclust.library.duplicates.groups import duplicate_groups
 from photoclust.library.review.tables import LeftOut, read_pairs
-from photoclust.library.scenes import scene_groups
-from photoclust.library.tasks import Task
+from photoclust.library.scenes.groups import scene_groups
+from photoclust.library.scenes.pairs import ranked_pairs
+from photoclust.model import Photo, SearchResult
+from photoclust.runtime.tasks import Task
 from photoclust.store import catalog
 from photoclust.store.database import Store
-from photoclust.store.records import Photo
 
 SEARCH_TOP = 50  # beyond the number of photos that there are to find
 Groups = Mapping[Photo, Hashable]

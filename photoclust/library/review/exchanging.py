@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from photoclust.errors import PhotoclustError
 from photoclust.files.pair_tables import as_table
-from photoclust.library.review.changes import Change, drafting
+from photoclust.library.review.amending import Amendment, drafting
 from photoclust.library.review.tables import LeftOut, read_pairs
+from photoclust.model import Photo
 from photoclust.store import catalog, verdicts
 from photoclust.store.database import Store
-from photoclust.store.records import Photo
 
 
 class Judged(NamedTuple):
@@ -25,7 +25,7 @@ class Imported:
     reversed: int  # of those, how many replace the opposite verdict on their pair
     known: int  # rows that the library held already
     left_out: list[LeftOut]
-    change: Change
+    change: Amendment
 
     @property
     def summary(self) -> str:

@@ -4,17 +4,16 @@ import unicodedata
 from collections.abc import Sequence
 
 from photoclust.errors import PhotoclustError
-from photoclust.library.results import Group, GroupKind
-from photoclust.library.review.changes import Change, Draft, drafting
+from photoclust.library.review.amending import Amendment, Draft, drafting
+from photoclust.model import Group, GroupKind, Photo
 from photoclust.store import names
 from photoclust.store.database import Store
 from photoclust.store.names import NameRow
-from photoclust.store.records import Photo
 
 LONGEST_NAME = 200
 
 
-def rename(store: Store, kind: GroupKind, group: Group, name: str) -> Change:
+def rename(store: Store, kind: GroupKind, group: Group, name: str) -> Amendment:
     name = " ".join(name.split())
     if len(name) > LONGEST_NAME:
         raise PhotoclustError(f"A name can have at most {LONGEST_NAME} characters")
@@ -29,10 +28,10 @@ def rename(store: Store, kind: GroupKind, group: Group, name: str) -> Change:
         naming = 1 + max((row.naming for row in rows.values()), default=0)
         new = [NameRow(kind, picture, naming, name) for picture in pictures] if name else []
         names.exchange(store, old, new)
-    return Change(named=new, unnamed=old)
+    return Amendment(named=new, unnamed=old)
 
 
-def merge(store: Store, photos: Sequence[Photo]) -> Change:
+def merge(store: Store, photos: Sequence[Photo]) -> Amendment:
     with drafting(store) as draft:
         scenes = _scenes_of(draft, photos)
         if len(scenes) < 2:
@@ -41,7 +40,7 @@ def merge(store: Store, photos: Sequence[Photo]) -> Change:
     return draft.change
 
 
-def move(store: Store, photos: Sequence[Photo], to: Photo | None) -> Change:
+def move(store: Store, photos: Sequence[Photo], to: Photo | None) -> Amendment:
     with drafting(store) as draft:
         target = [e for scene in _scenes_of(draft, [to] if to else []).values() for e in scene]
         staying = set(target)
@@ -57,7 +56,7 @@ def move(store: Store, photos: Sequence[Photo], to: Photo | None) -> Change:
     return draft.change
 
 
-def separate(store: Store, photos: Sequence[Photo], group: Group) -> Change:
+def separate(store: Store, photos: Sequence[Photo], group: Group) -> Amendment:
     """Take photos out of a group of duplicates."""
     leaving = dict.fromkeys(photo.picture for photo in photos)
     staying = [m.photo.picture for m in group.members if m.photo.picture not in leaving]
@@ -74,7 +73,7 @@ def separate(store: Store, photos: Sequence[Photo], group: Group) -> Change:
 
 def _scenes_of(draft: Draft, photos: Sequence[Photo]) -> dict[int, list[int]]:
     """Each scene that holds one of the photos, by that photo's exposure. A loner is a scene."""
-    scene_of = {exposure: scene for scene in draft.scenery.scenes for exposure in scene}
+    scene_of = {exposure: scene for scene in draft.scene_state.scenes for exposure in scene}
     found: dict[int, tuple[int, list[int]]] = {}
     for exposure in (draft.exposure(photo.picture) for photo in photos):
         scene = scene_of.get(exposure, [exposure])
@@ -103,7 +102,7 @@ def _impose(draft: Draft, parts: list[list[int]], chosen: list[int]) -> None:
             if draft.implied(a, b) != same:
                 draft.overrule(a, b, same)
                 draft.add(a, b, same)
-        wanted = _corrections(draft.scenery.under([*draft.verdicts.values()]), parts)
+        wanted = _corrections(draft.scene_state.under([*draft.verdicts.values()]), parts)
 
 
 def _corrections(scenes: list[list[int]], parts: list[list[int]]) -> list[tuple[int, int, bool]]:

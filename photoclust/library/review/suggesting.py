@@ -7,28 +7,31 @@ import numpy as np
 
 from photoclust.grouping.graph import Graph, looked_up
 from photoclust.grouping.questions import Doubt, Question, rank_questions
-from photoclust.library.results import Suggestion, Suggestions
-from photoclust.library.scenes import Scenery
-from photoclust.matching.relations import Relation
+from photoclust.library.scenes.groups import SceneState
+from photoclust.model import Relation, Suggestion, Suggestions
 from photoclust.store import catalog
 from photoclust.store.database import Store
 
 
 def suggestions(store: Store, limit: int | None) -> Suggestions:
-    scenery = Scenery(store)
-    exposure, (ends, scores) = scenery.exposures.of, scenery.links
-    confirmed = np.array([(v.a, v.b) for v in scenery.verdicts if v.same], np.int64).reshape(-1, 2)
+    scene_state = SceneState(store)
+    exposure, (ends, scores) = scene_state.exposures.of, scene_state.links
+    confirmed = np.array([(v.a, v.b) for v in scene_state.verdicts if v.same], np.int64).reshape(
+        -1, 2
+    )
     ends, scores = np.vstack([ends, confirmed]), np.append(scores, np.ones(len(confirmed)))
-    graph = Graph.of(ends, scores, scenery.exposures.best)
+    graph = Graph.of(ends, scores, scene_state.exposures.best)
     if not len(graph.edges):
         return Suggestions([], 0)
 
-    head = {member: scene[0] for scene in scenery.scenes for member in scene}
+    head = {member: scene[0] for scene in scene_state.scenes for member in scene}
     heads, groups = np.unique(looked_up(graph.ids, head, graph.ids), return_inverse=True)
-    different = [(head.get(a, a), head.get(b, b)) for _, a, b, same in scenery.verdicts if not same]
+    different = [
+        (head.get(a, a), head.get(b, b)) for _, a, b, same in scene_state.verdicts if not same
+    ]
     known = np.array(different, np.int64).reshape(-1, 2)
     apart = heads.searchsorted(known[np.isin(known, heads).all(axis=1)])
-    sizes = looked_up(graph.ids, scenery.exposures.matched_counts(store), 1)
+    sizes = looked_up(graph.ids, scene_state.exposures.matched_counts(store), 1)
     questions = rank_questions(graph, sizes, groups, apart)
 
     def pictures(question: Question) -> tuple[int, int]:

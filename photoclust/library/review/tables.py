@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from photoclust.errors import PhotoclustError
 from photoclust.files.pair_tables import read_table
+from photoclust.model import Photo
 from photoclust.store import catalog
 from photoclust.store.database import Store
-from photoclust.store.records import Photo
 
 
 class JudgedPair(NamedTuple):

@@ -1,0 +1,1 @@
+"""Identical files, copies and edits, and which of them is the best."""

@@ -1,1 +1,0 @@
-"""Reading new files once, and proving which are copies."""

@@ -1,0 +1,152 @@
+"""Reading new and changed files in worker processes, and storing them batch by batch."""
+
+import os
+import threading
+import time
+from contextlib import closing
+from dataclasses import replace
+from functools import partial
+
+from photoclust.errors import Cancelled, PhotoclustError
+from photoclust.files.content import Heavy, Inaccessible, IsVideo, NotAPhoto
+from photoclust.files.facts import Reading
+from photoclust.files.walking import PHOTO_SUFFIXES, VIDEO_SUFFIXES, Stamp, suffix
+from photoclust.library.inventory.read_job import read_file
+from photoclust.library.inventory.survey import Survey, Unread, row_for, settled_mark
+from photoclust.runtime.tasks import Stage, Task
+from photoclust.runtime.workers import Crashed, Killed, Workers
+from photoclust.store.catalog_updates import CatalogUpdate, FileRow, OtherFile, save
+from photoclust.store.database import Store
+
+BATCH_SECONDS = 0.5  # how soon a photo appears, and the most work that a kill loses
+
+
+class Intake:
+    """One pass over a survey's unread files. Each content is decoded once, however many have it."""
+
+    def __init__(
+        self, store: Store, survey: Survey, rows: list[FileRow], cached: dict[bytes, int]
+    ) -> None:
+        self.added, self.changed, self.vanished = survey.returned, 0, set(survey.vanished)
+        self._store, self._batch = store, CatalogUpdate()
+        self._unread = {unread.entry.path: unread for unread in survey.unread}
+        self._unclaimed: dict[bytes, list[FileRow]] = {}
+        for row in reversed(survey.unclaimed):
+            self._unclaimed.setdefault(row.digest, []).append(row)
+        # The id that a content had comes first: another decoder might hash other pixels.
+        self._earlier = {row.digest: row.picture for row in rows} if survey.unread else {}
+        self._outcomes: dict[bytes, int | PhotoclustError] = dict(cached)  # by digest
+        self._waiting: dict[bytes, list[Unread]] = {}  # for a twin that is being decoded
+        self._lock = threading.Lock()
+        self._digests: dict[bytes, bytes] = {}  # by path
+        self._decoders: dict[bytes, bytes] = {}  # the path that is decoded for each digest
+
+    def run(self, workers: Workers, task: Task) -> None:
+        task.begin(Stage.READING, len(self._unread))
+        try:
+            deferred = self._read(list(self._unread), workers, task, alone=False)
+            self._save(task)
+            self._read(deferred, workers, task, alone=True)
+        except (Cancelled, KeyboardInterrupt):
+            self._save(task)
+            raise
+        self._save(task)
+
+    def _read(
+        self, paths: list[bytes], workers: Workers, task: Task, *, alone: bool
+    ) -> list[bytes]:
+        """Returns the files to read alone: heavy ones, and those that a worker died on.
+
+        The cause may have been the others' memory, or a computer that went to sleep.
+        """
+        deferred, saved = [], time.monotonic()
+        job = partial(read_file, alone=alone)
+        outcomes = workers.map(job, paths, task, answer=self._should_decode, serial=alone)
+        with closing(outcomes):
+            for path, outcome in outcomes:
+                if isinstance(outcome, Heavy | Crashed) and not alone:
+                    self._digests.pop(path, None)
+                    deferred.append(path)
+                    continue
+                self._take(self._unread[path], outcome)
+                if time.monotonic() - saved >= BATCH_SECONDS:
+                    self._save(task)
+                    saved = time.monotonic()
+                task.advance()
+        return deferred
+
+    def _should_decode(self, path: bytes, digest: bytes) -> bool:
+        with self._lock:
+            self._digests[path] = digest
+            return digest not in self._outcomes and self._decoders.setdefault(digest, path) == path
+
+    def _take(
+        self, unread: Unread, outcome: tuple[Stamp, Reading | None] | PhotoclustError
+    ) -> None:
+        path = unread.entry.path
+        digest = self._digests.pop(path, None)
+        if isinstance(outcome, PhotoclustError):
+            if digest is None or self._decoders.get(digest) != path:
+                # It never came to decoding, so a hang was the disk's doing.
+                stalled = isinstance(outcome, Crashed)
+                self._refuse(unread, Inaccessible(str(outcome)) if stalled else outcome)
+                return
+            self._outcomes[digest] = outcome
+        else:
+            assert digest is not None
+            stamp, reading = outcome
+            unread = replace(unread, entry=unread.entry._replace(stamp=stamp))
+            if reading:
+                picture = self._earlier.get(digest, reading.picture)
+                self._batch.readings[digest] = replace(reading, picture=picture)
+                self._outcomes[digest] = picture
+        self._waiting.setdefault(digest, []).append(unread)
+        if (settled := self._outcomes.get(digest)) is not None:
+            for twin in self._waiting.pop(digest):
+                if isinstance(settled, PhotoclustError):
+                    self._refuse(twin, settled)
+                else:
+                    self._accept(twin, digest, settled)
+
+    def _accept(self, unread: Unread, digest: bytes, picture: int) -> None:
+        row = unread.resident
+        if row is None and unread.likely and unread.likely.digest == digest:
+            row = unread.likely
+        if row is None and self._unclaimed.get(digest):
+            row = self._unclaimed[digest].pop()
+        if row is None or row.state == "missing":
+            self.added += 1
+        else:
+            self.changed += row.digest != digest
+            self.vanished.discard(row.id)
+        self._batch.files.append(row_for(unread.entry, row.id if row else None, digest, picture))
+        self._batch.others_gone.append(unread.entry.path)
+
+    def _refuse(self, unread: Unread, error: PhotoclustError) -> None:
+        path, row = unread.entry.path, unread.resident
+        may_pass = isinstance(error, Inaccessible | Killed)
+        gone = not os.path.lexists(path)
+        if row and may_pass:  # the next walk tells a deleted file from an unplugged drive
+            if row.state != "offline":
+                self._batch.files.append(row._replace(state="offline"))
+        elif row:
+            self._batch.files.append(row._replace(state="missing"))
+            self.vanished.add(row.id)
+        if gone:
+            self._batch.others_gone.append(path)
+            return
+        other = OtherFile(
+            path, "skipped", str(error), None if may_pass else settled_mark(unread.entry)
+        )
+        if isinstance(error, NotAPhoto | Inaccessible):
+            if isinstance(error, IsVideo) or suffix(path) in VIDEO_SUFFIXES:
+                other = other._replace(kind="video")
+            elif not row and suffix(path) not in PHOTO_SUFFIXES:
+                other = other._replace(kind="other")
+        self._batch.others.append(other)
+
+    def _save(self, task: Task) -> None:
+        batch, self._batch = self._batch, CatalogUpdate()
+        if batch:
+            save(self._store, batch)
+            task.changed()

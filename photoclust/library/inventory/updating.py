@@ -1,0 +1,71 @@
+"""The reading half of the first pass: bring the catalog up to date with the folders."""
+
+import os
+from collections.abc import Iterable
+from contextlib import nullcontext
+
+from photoclust.files import walking
+from photoclust.library.inventory.folders import PathLike, add_folder, checked_folder
+from photoclust.library.inventory.intake import Intake
+from photoclust.library.inventory.survey import survey
+from photoclust.model import ScanReport
+from photoclust.runtime.locking import sole_writer
+from photoclust.runtime.tasks import Stage, Task
+from photoclust.runtime.workers import Workers
+from photoclust.store import catalog, catalog_updates
+from photoclust.store.database import Store
+
+
+def update_inventory(
+    store: Store, folders: Iterable[PathLike], task: Task, workers: Workers | None = None
+) -> ScanReport:
+    """Add and scan `folders`, or rescan all of the library's if none is given.
+
+    Photos are stored as they are read, so a scan that was stopped goes on where it was. The
+    report's `photos`, `videos` and `skipped` are those of the whole library.
+    """
+    chosen = [checked_folder(store, folder) for folder in folders]
+    with sole_writer(store, task):
+        for path in chosen:
+            add_folder(store, os.fsdecode(path))
+        known = catalog.folder_paths(store)
+        prefixes = tuple(map(walking.as_prefix, chosen or known))
+        roots = {path for path in known if walking.as_prefix(path).startswith(prefixes)}
+
+        def in_scope(path: bytes) -> bool:
+            return path.startswith(prefixes) or path in roots
+
+        task.begin(Stage.LOOKING)
+        listing = walking.walk(roots, os.fsencode(store.root), task.advance)
+        listing.problems |= _links_leading_out(listing.links, known)
+        rows, cached = catalog_updates.file_rows(store), catalog_updates.cached_pictures(store)
+        found = survey(listing, in_scope, rows, catalog_updates.other_files(store), cached)
+        if found.changes:
+            catalog_updates.save(store, found.changes)
+            task.changed()
+        intake = Intake(store, found, rows, cached)
+        if found.unread:
+            with nullcontext(workers) if workers else Workers() as pool:
+                intake.run(pool, task)
+        return ScanReport(
+            photos=catalog.photo_count(store),
+            added=intake.added,
+            changed=intake.changed,
+            missing=len(intake.vanished),
+            videos=catalog.videos(store),
+            skipped=catalog.skipped(store),
+        )
+
+
+def _links_leading_out(links: list[bytes], folders: list[bytes]) -> dict[bytes, str]:
+    """Links to photos and folders that no scan comes to, with what to tell the user."""
+    reasons = {}
+    for link in links:
+        target = os.path.realpath(link)
+        if os.path.isdir(target) or walking.suffix(link) in walking.PHOTO_SUFFIXES:
+            if not os.path.exists(target):
+                reasons[link] = "A link to something that is not there"
+            elif not walking.is_reached(target, folders):
+                shown = target.decode(errors="replace")
+                reasons[link] = f"A link to {shown}; add that folder to have it scanned"
+    return reasons

@@ -1,0 +1,1 @@
+"""Matching pictures with each other, and the scenes that follow from it."""

@@ -1,0 +1,108 @@
+"""Scenes: other exposures of one subject, each with its duplicates.
+
+A scan stores the clusters that matching alone gives. Verdicts are applied whenever those are read,
+so a verdict never waits for clustering, and a scan cannot overwrite one.
+"""
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+
+from photoclust.grouping.constraints import Verdict, obey
+from photoclust.library.duplicates.exposures import Exposures
+from photoclust.model import Group, Member
+from photoclust.store import catalog, duplicates, links, scenes, verdicts
+from photoclust.store.database import Store
+
+# What frames that are nearly the same picture count as.
+LOOKALIKE_SCORE, LOOKALIKE_INLIERS = 0.99999, 200
+
+
+def regroup_scenes(store: Store) -> None:
+    """From the stored links and duplicate groups. A duplicate group is one node of the graph."""
+    exposures = Exposures(store)
+    verdicts.remember_duplicates(store, exposures.by_picture())
+    evidence = links.scores(store)
+    evidence += [(*p, LOOKALIKE_SCORE, LOOKALIKE_INLIERS) for p in duplicates.lookalikes(store)]
+    if not evidence:
+        scenes.save(store, [], {}, None)
+        return
+    import numpy as np
+
+    from photoclust.grouping.graph import Graph, looked_up
+    from photoclust.grouping.scenes import find_scenes
+
+    table = np.array(evidence, [("a", "i8"), ("b", "i8"), ("score", "f8"), ("inliers", "i8")])
+    table = table[np.lexsort((table["b"], table["a"]))]
+    ends = np.column_stack([table["a"], table["b"]])
+    graph = Graph.of(ends, table["score"], exposures.best)
+    sizes = looked_up(graph.ids, exposures.matched_counts(store), 1)
+    found = find_scenes(graph, table["inliers"][graph.links], sizes, scenes.clusterings(store))
+    groups = [[p for best in group for p in exposures.pictures(best)] for group in found.groups]
+    scenes.save(store, groups, found.clusterings, (ends, table["score"]))
+
+
+class SceneState:
+    """One reading of what scenes are made from. Its scenes are lists of exposures."""
+
+    def __init__(self, store: Store, apart: Iterable[tuple[int, int]] = ()) -> None:
+        """`apart` are pictures that are about to be marked as different."""
+        self._store = store
+        self.stored = verdicts.current(store)
+        different = [(verdict.a, verdict.b) for verdict in self.stored if not verdict.same]
+        self.exposures = Exposures(store, [*different, *apart])
+        self.verdicts = [self.exposures.lifted(verdict) for verdict in self.stored]
+
+    @cached_property
+    def links(self) -> scenes.Links:
+        return scenes.links(self._store)
+
+    @cached_property
+    def scenes(self) -> list[list[int]]:
+        return self.under(self.verdicts)
+
+    def under(self, rulings: Sequence[Verdict]) -> list[list[int]]:
+        """The scenes as they would be with these verdicts on exposures."""
+        return obey(self._clusters, rulings, self._edges_among) if rulings else self._clusters
+
+    @cached_property
+    def _clusters(self) -> list[list[int]]:
+        # Duplicates may have been regrouped since, so an exposure can be in two stored scenes.
+        clusters, seen = [], set[int]()
+        for pictures in scenes.members(self._store):
+            own = [e for e in dict.fromkeys(map(self.exposures.of, pictures)) if e not in seen]
+            if len(own) > 1:
+                seen.update(own)
+                clusters.append(own)
+        return clusters
+
+    def _edges_among(self, exposures: list[int]) -> list[tuple[int, int]]:
+        import numpy as np
+
+        ends, scores = self.links
+        pictures = [picture for best in exposures for picture in self.exposures.pictures(best)]
+        chosen = np.flatnonzero(np.isin(ends, pictures).all(axis=1))
+        ranked = ends[chosen[np.argsort(-scores[chosen], kind="stable")]].tolist()
+        return [(self.exposures.of(a), self.exposures.of(b)) for a, b in ranked]
+
+
+def scene_pictures(store: Store) -> list[list[int]]:
+    """Each scene's pictures, best first. Some may have gone since they were grouped."""
+    scene_state = SceneState(store)
+    pictures = scene_state.exposures.pictures
+    return [
+        [picture for best in scene for picture in pictures(best)] for scene in scene_state.scenes
+    ]
+
+
+def scene_groups(store: Store) -> list[Group]:
+    """Largest first, less the files that have gone since they were grouped."""
+    stored = scene_pictures(store)
+    files = catalog.photos_of(store, (picture for scene in stored for picture in scene))
+    places = {row.file: place for place, row in enumerate(duplicates.members(store))}
+    groups = []
+    for scene in stored:
+        own = [sorted(files[p], key=lambda f: places.get(f.id, 0)) for p in scene if p in files]
+        if len(own) > 1:
+            members = tuple(Member(photo, "scene") for photos in own for photo in photos)
+            groups.append(Group(members[0].photo.picture, members))
+    return sorted(groups, key=lambda group: (-len(group.members), group.id))

@@ -1,0 +1,90 @@
+"""Verifying each new picture against its candidates, and storing the links."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import lru_cache
+
+from photoclust.features.description import Description
+from photoclust.library.scenes import matchables
+from photoclust.matching.relations import CERTAIN, Change, Link
+from photoclust.matching.verification import Evidence, verify, verify_mirrored, with_standout
+from photoclust.model import Relation
+from photoclust.retrieval.candidates import Candidate
+from photoclust.retrieval.index import Index
+from photoclust.retrieval.pairing import PAIRINGS
+from photoclust.runtime.tasks import Stage
+from photoclust.runtime.threads import Threads
+from photoclust.store import links, settings
+from photoclust.store.database import Store
+
+SAVE_EVERY = 64
+MIN_SCORE = 0.015  # of a doubtful pair that is worth keeping
+REMEMBERED_PAIRS = 50_000
+
+
+def link_pictures(store: Store, index: Index, pictures: Sequence[int], threads: Threads) -> None:
+    done = links.matched(store)
+    waiting = [picture for picture in pictures if picture not in done]
+    threads.task.begin(Stage.MATCHING, len(waiting))
+    pairing = PAIRINGS[settings.applied(store).candidates](index, waiting)
+    judge = _Judge(store)
+
+    def links_of(picture: int) -> list[Link]:
+        verifier = _Verifier(judge, picture)
+        pairing.propose(verifier)
+        return [link for link in verifier.found if link.score >= MIN_SCORE]
+
+    unsaved: dict[int, list[Link]] = {}
+    for picture, found in zip(waiting, threads.map(links_of, waiting), strict=True):
+        unsaved[picture] = found
+        if len(unsaved) == SAVE_EVERY or picture == waiting[-1]:
+            links.save(store, unsaved, [link for own in unsaved.values() for link in own])
+            unsaved.clear()
+        threads.task.advance()
+
+
+class _Judge:
+    """A pair is always judged lower id first, so the order of the work cannot matter."""
+
+    def __init__(self, store: Store) -> None:
+        self._geometry = matchables.geometry(store)
+        self.matchable = lru_cache(64)(lambda picture: matchables.matchable(store, picture))
+        self.link = lru_cache(REMEMBERED_PAIRS)(self._link)
+
+    def _link(self, a: int, b: int) -> Link:
+        return _as_link(a, b, verify(self.matchable(a), self.matchable(b), self._geometry))
+
+
+class _Verifier:
+    def __init__(self, judge: _Judge, picture: int) -> None:
+        self._judge, self.picture = judge, picture
+        self.found: list[Link] = []
+
+    def description(self, picture: int) -> Description:
+        return self._judge.matchable(picture).description
+
+    def confirms(self, candidate: Candidate) -> bool:
+        link = self._judge.link(*sorted((self.picture, candidate.picture)))
+        score = with_standout(link.score, link.inliers, candidate.standout)
+        self.found.append(replace(link, score=score))
+        return score >= CERTAIN
+
+    def try_mirrored(self, other: int) -> None:
+        a, b = sorted((self.picture, other))
+        if self._judge.link(a, b).relation is Relation.EDIT:
+            return
+        if evidence := verify_mirrored(self._judge.matchable(a), self._judge.matchable(b)):
+            self.found.append(_as_link(a, b, evidence))
+
+
+def _as_link(a: int, b: int, evidence: Evidence) -> Link:
+    match, change = evidence.match, evidence.change
+    return Link(
+        a,
+        b,
+        Relation.SCENE if change is None else Relation.EDIT,
+        evidence.confidence,
+        match.support if match else 0,
+        match.homography if match else None,
+        change or Change.NONE,
+    )

@@ -1,0 +1,1 @@
+"""The search index, and finding a photo or a box in it."""

@@ -1,1 +1,0 @@
-"""Describing pictures, indexing them and linking those that match."""

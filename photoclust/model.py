@@ -1,0 +1,133 @@
+"""The things that every layer speaks of, and that the library answers with."""
+
+import os
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Literal, NamedTuple
+
+GroupKind = Literal["duplicates", "scenes", "places"]
+Point = tuple[float, float]
+Box = tuple[float, float, float, float]  # x0, y0, x1, y1 in pixels of the full-size photo
+Quad = tuple[Point, Point, Point, Point]  # top left, top right, bottom right, bottom left
+# In a clean-up, a preferred folder's files are kept first, and a protected one's never go.
+Role = Literal["normal", "preferred", "protected"]
+
+
+class Relation(StrEnum):
+    IDENTICAL = "identical"  # same bytes or same pixels
+    COPY = "copy"  # saved again: resized, recompressed, converted
+    EDIT = "edit"  # the same exposure, worked on
+    SCENE = "scene"  # another exposure of the same subject
+
+
+class Photo(NamedTuple):
+    """One file. A tuple, because a library loads hundreds of thousands at once."""
+
+    id: int  # the file's; survives a move or a rename
+    picture: int  # 63 bits, shared by files with the same pixels
+    path: str
+    size: int  # bytes
+    modified: float  # seconds since the epoch
+    width: int  # as displayed
+    height: int
+    format: str
+    taken: str | None  # ISO 8601, the camera's local time
+    camera: str | None
+    damaged: bool
+    offline: bool  # its drive is not there now
+
+    @property
+    def name(self) -> str:
+        return os.path.basename(self.path)
+
+
+@dataclass(frozen=True, slots=True)
+class Folder:
+    path: str
+    photos: int
+    offline: bool
+    role: Role = "normal"
+
+
+@dataclass(frozen=True, slots=True)
+class Skipped:
+    path: str
+    reason: str
+
+
+@dataclass(frozen=True, slots=True)
+class ScanReport:
+    photos: int
+    added: int
+    changed: int
+    missing: int
+    videos: int  # counted, not scanned
+    skipped: list[Skipped]
+
+
+@dataclass(frozen=True, slots=True)
+class Member:
+    photo: Photo
+    relation: str  # keeper, identical, copy or edit; in a scene: scene
+    label: str = ""  # "Best", "Identical", "Smaller copy", "Cropped", ...
+    reason: str = ""  # a sentence: why it is the keeper, or how it differs from it
+
+
+@dataclass(frozen=True, slots=True)
+class Group:
+    id: int  # its best photo's picture
+    members: tuple[Member, ...]  # best first
+    gain: int = 0  # bytes that the proposed clean-up frees
+    name: str = ""  # as the user gave it
+
+    def details(self) -> dict[str, object]:
+        """What else there is to say of this kind of group."""
+        return {}
+
+
+@dataclass(frozen=True, slots=True)
+class Pair:
+    a: Photo
+    b: Photo
+    score: float
+    relation: str
+
+
+@dataclass(frozen=True, slots=True)
+class Suggestion(Pair):
+    """A pair to judge. Its score is the chance that the two show one subject."""
+
+    doubt: str  # doubtful, inferred or merge
+    reason: str  # why it is asked, in a sentence or two
+    scenes: frozenset[int]  # a verdict can settle only those suggestions that share one of these
+
+
+@dataclass(frozen=True, slots=True)
+class Suggestions:
+    first: list[Suggestion]  # the most useful first
+    total: int
+
+
+@dataclass(frozen=True, slots=True)
+class Alignment:
+    """How one photo lies on another, in pixels of the full-size photos."""
+
+    homography: tuple[float, ...]  # 3 × 3 by rows, from the first to the second
+    matches: tuple[tuple[Point, Point], ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Hit:
+    photo: Photo
+    score: float
+    verified: bool
+    quad: Quad | None  # the box's outline in this photo
+    matches: tuple[tuple[Point, Point], ...] = ()  # in the query, and in this photo
+
+
+@dataclass(frozen=True, slots=True)
+class SearchResult:
+    hits: list[Hit]  # best first, verified before unverified
+    too_plain: bool  # the box holds too little detail to search for
+    indexed: int  # photos that could be searched, out of `total`
+    total: int

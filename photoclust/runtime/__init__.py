@@ -1,0 +1,1 @@
+"""Running slow work: tasks, threads, worker processes and locks."""

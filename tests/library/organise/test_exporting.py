@@ -1,0 +1,169 @@
+import base64
+import csv
+import errno
+import io
+import json
+import os
+import shutil
+from html.parser import HTMLParser
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+from hypothesis import given
+from hypothesis import strategies as st
+from PIL import Image
+
+from photoclust.cli.main import photoclust
+from photoclust.errors import Cancelled, PhotoclustError
+from photoclust.library.organise import exporting
+from photoclust.library.organise.albums import Album, Entry, Section
+from photoclust.library.organise.naming import safe_name
+from photoclust.runtime.tasks import Task
+from tests import samples
+
+ODD = os.fsdecode(b'=<b>"caf\xe9",\n.jpg')
+THEN = 1_000_000_000_123_000_000
+
+
+@pytest.fixture
+def photos(library, folder):
+    for seed, name in enumerate(["a/IMG_1.jpg", "b/img_1.jpg", f"b/{ODD}"]):
+        os.utime(samples.save(samples.painting(seed), folder / name), ns=(THEN, THEN))
+    for name in "b/img_1.xmp", "b/img_1.jpg.json", "b/notes.txt":
+        (folder / name).write_text(name)
+    library.scan([folder], quick=True)
+    return sorted(library.photos(), key=lambda photo: (photo.name == ODD, photo.path))
+
+
+def album_of(photos, *names):
+    return Album("Mine", [Section(name, [Entry(photo) for photo in photos]) for name in names])
+
+
+def contents(folder):
+    return {str(p.relative_to(folder)): p.read_bytes() for p in folder.rglob("*") if p.is_file()}
+
+
+def test_copies_keep_their_bytes_dates_and_companions(library, photos, folder, tmp_path):
+    before = contents(folder)
+    done = library.organise.export(album_of(photos, ""), "folders", tmp_path / "out")
+    assert contents(done.path) == {
+        "IMG_1.jpg": before["a/IMG_1.jpg"],
+        "img_1 (2).jpg": before["b/img_1.jpg"],
+        "img_1 (2).xmp": b"b/img_1.xmp",
+        "img_1 (2).jpg.json": b"b/img_1.jpg.json",
+        ODD: before[f"b/{ODD}"],
+    }
+    assert (done.path / "IMG_1.jpg").stat().st_mtime_ns == THEN
+    assert (done.photos, done.failed, contents(folder)) == (3, [], before)
+
+
+@pytest.mark.parametrize("kind", ["folders", "csv", "html"])
+def test_nothing_is_overwritten(library, photos, tmp_path, kind):
+    out, suffix = tmp_path / "out", exporting.SUFFIXES[kind]
+    out.mkdir()
+    (out / f"Mine{suffix}").write_text("precious")
+    (out / f"Mine (2){suffix}").symlink_to(tmp_path / "nowhere")
+    paths = [library.organise.export(album_of(photos, "x"), kind, out).path for _ in range(2)]
+    assert [path.name for path in paths] == [f"Mine (3){suffix}", f"Mine (4){suffix}"]
+    assert (out / f"Mine{suffix}").read_text() == "precious"
+    assert not (tmp_path / "nowhere").exists()
+
+
+def test_group_names_become_plain_distinct_folders(library, photos, tmp_path):
+    names = "../../up", "..", "Rome: day 1/2?", "NUL", "Trip", "trip", "é" * 200
+    done = library.organise.export(album_of(photos[:1], *names), "folders", tmp_path / "out")
+    expected = "up", "Unnamed", "Rome day 1 2", "_NUL", "Trip", "trip (2)", "é" * 60
+    assert set(contents(done.path)) == {f"{name}/IMG_1.jpg" for name in expected}
+
+
+@given(st.text(st.characters() | st.sampled_from("./\\ \0")))
+def test_any_text_makes_one_visible_name(text):
+    name = safe_name(text)
+    assert Path(name).parts == (name,)
+    assert name == name.strip(". ")
+    assert 0 < len(name.encode()) < 255
+
+
+def test_a_file_that_has_gone_is_reported_and_the_rest_go_on(library, photos, tmp_path):
+    os.remove(photos[0].path)
+    done = library.organise.export(album_of(photos, ""), "folders", tmp_path / "out")
+    assert [(file.path, file.reason) for file in done.failed] == [
+        (photos[0].path, os.strerror(errno.ENOENT))
+    ]
+    assert (done.photos, len(contents(done.path))) == (2, 4)
+
+
+def test_a_full_disk_stops_it_and_leaves_no_part_of_a_file(library, photos, tmp_path, monkeypatch):
+    def fill(source, target):
+        target.write_bytes(b"half")
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(shutil, "copyfile", fill)
+    with pytest.raises(PhotoclustError, match="No space left"):
+        library.organise.export(album_of(photos, ""), "folders", tmp_path / "out")
+    assert contents(tmp_path / "out") == {}
+
+
+@pytest.mark.parametrize(("kind", "left"), [("folders", 1), ("csv", 0), ("html", 0)])
+def test_cancelling_leaves_only_whole_files(library, photos, tmp_path, monkeypatch, kind, left):
+    monkeypatch.setattr("photoclust.runtime.tasks.REPORT_SECONDS", 0)
+    task = Task(lambda progress: progress.done and task.cancel())
+    with pytest.raises(Cancelled):
+        library.organise.export(album_of(photos, ""), kind, tmp_path / "out" / "mine", task)
+    assert len(contents(tmp_path / "out")) == left
+
+
+def test_refusals_say_why(library, photos, folder, tmp_path, monkeypatch):
+    (tmp_path / "link").symlink_to(folder)
+    monkeypatch.setattr(exporting, "MOST_ON_A_SHEET", 2)
+    huge = [photos[0]._replace(size=2**60)]
+    for chosen, kind, target, why in [
+        (photos, "folders", tmp_path / "link", "outside the library"),
+        (photos, "html", tmp_path / "out", "up to 2 photos"),
+        (huge, "folders", tmp_path / "out", "The copies need"),
+        ([], "csv", tmp_path / "out", "no photos"),
+        (photos, "csv", Path(photos[0].path, "x.csv"), "Cannot export"),
+    ]:
+        with pytest.raises(PhotoclustError, match=why):
+            library.organise.export(album_of(chosen, ""), kind, target)
+    assert not list(tmp_path.glob("out*"))
+
+
+def test_csv_holds_no_formula_and_exact_paths(library, photos, tmp_path):
+    done = library.organise.export(album_of(photos, "=1+1", " @x"), "csv", tmp_path / "list.csv")
+    with done.path.open(encoding="utf-8-sig", errors="surrogateescape", newline="") as file:
+        rows = list(csv.DictReader(file))
+    assert [row["group"] for row in rows] == ["'=1+1"] * 3 + ["' @x"] * 3
+    assert [row["path"] for row in rows] == [photo.path for photo in photos] * 2
+    assert (rows[0]["width"], rows[0]["taken"]) == ("320", "")
+
+
+def test_the_contact_sheet_needs_nothing_else_and_shows_names_as_text(library, photos, tmp_path):
+    tags, texts, parser = [], [], HTMLParser()
+    parser.handle_starttag = lambda tag, attributes: tags.append((tag, dict(attributes)))
+    parser.handle_data = texts.append
+    done = library.organise.export(album_of(photos, "<script>x</script>"), "html", tmp_path)
+    parser.feed(done.path.read_text("utf-8"))
+    assert {"<script>x</script>", '=<b>"caf?",\n.jpg'} <= set(texts)
+    assert not {"script", "link", "b"} & {tag for tag, _ in tags}
+    sources = [attributes["src"] for _, attributes in tags if "src" in attributes]
+    jpegs = [base64.b64decode(s.removeprefix("data:image/jpeg;base64,")) for s in sources]
+    assert [Image.open(io.BytesIO(jpeg)).size for jpeg in jpegs] == [(320, 240)] * 3
+
+
+def test_the_command_exports_groups_and_matches(library, folder, tmp_path):
+    def run(*arguments):
+        return CliRunner().invoke(photoclust, ["export", *arguments, "--library", library.path])
+
+    shutil.copy(samples.save(samples.photo("coffee"), folder / "cup.jpg"), folder / "cup 2.jpg")
+    samples.save(samples.photo("cat"), folder / "cat.jpg")
+    library.scan([folder])
+    answer = json.loads(run(str(tmp_path / "out"), "--json").stdout)
+    assert answer == {"path": str(tmp_path / "out"), "photos": 2, "skipped": []}
+    assert set(contents(tmp_path / "out")) == {"1 cup/cup.jpg", "1 cup/cup 2.jpg"}
+    run(str(tmp_path / "hits.CSV"), "--search", str(folder / "cat.jpg"), "--box", "100,50,350,280")
+    rows = list(csv.DictReader(io.StringIO((tmp_path / "hits.CSV").read_text("utf-8-sig"))))
+    assert [(row["path"], row["is"]) for row in rows] == [(str(folder / "cat.jpg"), "Match")]
+    assert run(str(tmp_path), "--kind", "scenes").exit_code == 1
+    assert run(str(tmp_path), "--box", "1,1,9,9").exit_code == 2

@@ -1,0 +1,141 @@
+import os
+import subprocess
+import sys
+import threading
+import time
+
+import pytest
+
+from photoclust.errors import Cancelled, PhotoclustError, Unreadable
+from photoclust.runtime.tasks import Task
+from photoclust.runtime.workers import Crashed, Killed, Workers, worker_count
+
+JOBS = """
+import ctypes, os, signal, time
+from photoclust.errors import Unreadable
+from photoclust.library.worker_process import ask
+
+def behave(item):
+    if item == "crash":
+        ctypes.string_at(0)
+    if item == "killed":
+        os.kill(os.getpid(), signal.SIGKILL)
+    if item == "hang":
+        ctypes.PyDLL(None).sleep(600)  # holding the interpreter lock
+    if item == "refuse":
+        raise Unreadable("No")
+    if item == "bug":
+        raise KeyError(item)
+    if item == "sleep":
+        ask(os.getpid())
+        time.sleep(600)
+    print("noise", flush=True)
+    return os.getpid(), os.nice(0), ask(item)
+"""
+
+
+@pytest.fixture
+def behave(tmp_path, monkeypatch):
+    """In a module of its own, so that workers need not import pytest."""
+    (tmp_path / "worker_jobs.py").write_text(JOBS)
+    monkeypatch.syspath_prepend(tmp_path)
+    return __import__("worker_jobs").behave
+
+
+@pytest.fixture
+def workers():
+    with Workers(2) as pool:
+        yield pool
+
+
+def is_running(pid):
+    state = subprocess.run(["ps", "-o", "stat=", "-p", str(pid)], capture_output=True, text=True)
+    return state.stdout.strip()[:1] not in ("", "Z")
+
+
+def test_items_are_mapped_by_the_same_few_processes_at_lower_priority(workers, behave):
+    processes = set()
+    for _ in range(2):
+        results = dict(workers.map(behave, range(50), Task(), answer=lambda item, asked: -asked))
+        assert {item: result[2] for item, result in results.items()} == {n: -n for n in range(50)}
+        assert all(niceness > os.nice(0) or niceness == 19 for _, niceness, _ in results.values())
+        processes |= {pid for pid, _, _ in results.values()}
+    assert len(processes) <= 2
+    assert len({r[0] for _, r in workers.map(behave, range(20), Task(), serial=True)}) == 1
+    workers.close()
+    assert not any(map(is_running, processes))
+
+
+def test_a_crash_or_hang_costs_one_item(workers, behave):
+    items = [1, "crash", 2, "hang", 3, "killed", "refuse", *range(4, 20)]
+    results = dict(workers.map(behave, items, Task(), seconds=2))
+    failed = {item: type(r) for item, r in results.items() if isinstance(r, PhotoclustError)}
+    assert failed == {"crash": Crashed, "hang": Crashed, "killed": Killed, "refuse": Unreadable}
+    assert "more than 2 seconds" in str(results["hang"])
+    assert len(results) == len(items)
+
+
+def test_a_bug_is_raised_with_its_traceback(workers, behave):
+    with pytest.raises(RuntimeError, match="KeyError"):
+        list(workers.map(behave, ["bug"], Task()))
+
+
+def test_cancelling_ends_work_under_way_and_leaves_the_pool_usable(workers, behave):
+    task, busy = Task(), []
+
+    def cancel(item, pid):
+        busy.append(pid)
+        task.cancel()
+
+    with pytest.raises(Cancelled):
+        list(workers.map(behave, ["sleep"] * 20, task, answer=cancel))
+    assert not any(map(is_running, busy))
+    assert sorted(workers.map(abs, [-1, -2], Task())) == [(-2, 2), (-1, 1)]
+
+
+def test_pausing_holds_back_further_items(workers, behave):
+    task, started, at_resume = Task(), [], []
+
+    def resume():
+        at_resume.append(len(started))
+        task.resume()
+
+    results = workers.map(behave, range(200), task, answer=lambda item, _: started.append(item))
+    next(results)
+    task.pause()
+    timer = threading.Timer(0.3, resume)
+    timer.start()
+    assert len(list(results)) == 199
+    timer.join()
+    assert at_resume[0] < 20
+
+
+def test_workers_of_an_unguarded_script_end_when_it_is_killed(behave, tmp_path):
+    script = tmp_path / "script.py"
+    script.write_text(
+        "from photoclust.library.workers import Task, Workers\nfrom worker_jobs import behave\n"
+        "list(Workers(1).map(behave, ['sleep'], Task(), answer=lambda _, p: print(p, flush=True)))"
+    )
+    with subprocess.Popen([sys.executable, script], stdout=subprocess.PIPE) as parent:
+        worker = int(parent.stdout.readline())
+        time.sleep(0.2)
+        assert is_running(worker)
+        parent.kill()
+    deadline = time.monotonic() + 10
+    while is_running(worker) and time.monotonic() < deadline:
+        time.sleep(0.05)
+    assert not is_running(worker)
+
+
+def test_workers_that_cannot_start_are_an_error_and_not_the_items_fault(workers, monkeypatch):
+    monkeypatch.setattr(sys, "executable", "/nowhere/python")
+    with pytest.raises(PhotoclustError, match="could not be started"):
+        list(workers.map(abs, [1], Task()))
+
+
+def test_the_count_can_be_chosen(monkeypatch):
+    monkeypatch.setenv("PHOTOCLUST_WORKERS", "3")
+    assert worker_count() == 3
+    monkeypatch.setenv("PHOTOCLUST_WORKERS", "many")
+    with pytest.raises(PhotoclustError, match="PHOTOCLUST_WORKERS"):
+        worker_count()
