@@ -1,16 +1,12 @@
-"""The chunks of PNG and WebP, the boxes of HEIC, AVIF and JPEG XL, and TIFF's directories."""
+"""The chunks of PNG and WebP, and the boxes of HEIC, AVIF and JPEG XL."""
 
 import io
 import struct
 from collections.abc import Iterator
 
 Part = tuple[bytes, memoryview]  # a type, and the content
-Directory = dict[int, tuple[int, ...]]  # each tag's values; empty unless they are whole numbers
 
 _METADATA_ITEMS = (b"Exif", b"mime", b"uri ")
-_SUB_DIRECTORIES = 330
-_TIFF_NUMBERS = {3: "H", 4: "I", 13: "I"}
-_MOST_DIRECTORIES = 10_000
 
 
 def png_chunks(data: bytes) -> Iterator[Part]:
@@ -107,31 +103,3 @@ def picture_items(data: bytes) -> list[memoryview]:
 
 def _meta_boxes(data: bytes) -> dict[bytes, memoryview]:
     return dict(boxes(dict(boxes(data)).get(b"meta", b"")[4:]))
-
-
-def tiff_directories(data: bytes) -> Iterator[Directory]:
-    """The main directories and their sub-directories. None of a BigTIFF, which no camera writes."""
-    order = "<" if data[:2] == b"II" else ">"
-    try:
-        version, first = struct.unpack_from(order + "HI", data, 2)
-        offsets, seen = [first] if version == 42 else [], {0}
-        while offsets and len(seen) < _MOST_DIRECTORIES:
-            if (offset := offsets.pop()) in seen:
-                continue
-            seen.add(offset)
-            (count,) = struct.unpack_from(order + "H", data, offset)
-            end = offset + 2 + 12 * count
-            tags = dict(_tiff_entry(data, order, entry) for entry in range(offset + 2, end, 12))
-            yield tags
-            offsets += struct.unpack_from(order + "I", data, end) + tags.get(_SUB_DIRECTORIES, ())
-    except struct.error:
-        return
-
-
-def _tiff_entry(data: bytes, order: str, entry: int) -> tuple[int, tuple[int, ...]]:
-    tag, kind, count, offset = struct.unpack_from(order + "HHII", data, entry)
-    if kind not in _TIFF_NUMBERS:
-        return tag, ()
-    layout = struct.Struct(f"{order}{count}{_TIFF_NUMBERS[kind]}")
-    start = entry + 8 if layout.size <= 4 else offset
-    return tag, layout.unpack_from(data, start) if start + layout.size <= len(data) else ()

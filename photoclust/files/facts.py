@@ -43,6 +43,7 @@ class Facts:
     extras: frozenset[str] = frozenset()  # what else would be lost with the file: see `Extra`
     # Each extra with a mark of its content, since one caption does not replace another.
     extra_marks: frozenset[tuple[str, str]] = frozenset()
+    utc_offset: int | None = None  # minutes that `taken` is ahead of UTC, if the file says
 
     def extras_beyond(self, keeper: "Facts") -> frozenset[str]:
         """The extras that `keeper` lacks, or has with other content."""

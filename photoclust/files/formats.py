@@ -1,6 +1,6 @@
 """Telling a file's format from its content."""
 
-from photoclust.files.containers import tiff_directories
+from photoclust.files.tiff import Tiff, whole_numbers
 
 HEAD_BYTES = 256  # enough to recognise every format
 VIDEO = "video"
@@ -50,14 +50,14 @@ def format_of(data: bytes) -> str | None:
 def _holds_sensor_data(data: bytes) -> bool:
     if data[8:11] == b"CR\x02" or data[8:12] in (b"IIII", b"MMMM"):  # Canon, Phase One
         return True
-    for index, tags in enumerate(tiff_directories(data)):
+    for index, tags in enumerate(Tiff(data).directories()):
         if (
             _RAW_TAGS & tags.keys()
-            or _RAW_PHOTOMETRICS.intersection(tags.get(_PHOTOMETRIC, ()))
-            or _RAW_COMPRESSIONS.intersection(tags.get(_COMPRESSION, ()))
+            or _RAW_PHOTOMETRICS.intersection(whole_numbers(tags, _PHOTOMETRIC))
+            or _RAW_COMPRESSIONS.intersection(whole_numbers(tags, _COMPRESSION))
         ):
             return True
-        only_a_thumbnail = tags.get(_SUBFILE_TYPE) == (1,) or _WIDTH not in tags
+        only_a_thumbnail = whole_numbers(tags, _SUBFILE_TYPE) == (1,) or _WIDTH not in tags
         if index == 0 and _MAKE in tags and only_a_thumbnail:
             return True
     return False

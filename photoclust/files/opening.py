@@ -13,11 +13,11 @@ from PIL import ExifTags, Image
 from PIL.JpegImagePlugin import JpegImageFile
 
 from photoclust.errors import Unreadable
-from photoclust.files import containers, jpeg_xl, profiles
+from photoclust.files import containers, jpeg_xl, profiles, tiff
 from photoclust.files.content import NO_MEMORY, Heavy, Inaccessible, photo_format
+from photoclust.files.jpeg import END_OF_JPEG, split_jpeg
 
 MOST_PIXELS = 300_000_000  # phones reach 200 MP
-END_OF_JPEG = b"\xff\xd9"
 
 # Pillow's own limit refuses phone photos; `check_size` takes its place.
 Image.MAX_IMAGE_PIXELS = None
@@ -76,6 +76,8 @@ def open_photo(data: bytes, longest: int | None = None, budget: int = MOST_PIXEL
             data += END_OF_JPEG  # so that a file that was cut short shows what it has
         if name == "JPEG XL":  # its plugin decodes as it opens
             check_size(jpeg_xl.read_header(data).size, budget)
+        if data.startswith(b"MM\0+"):
+            data = tiff.as_classic(data)
         module, plugin = _PLUGINS[name]
         importlib.import_module(module)
         file = io.BytesIO(data)
@@ -84,7 +86,13 @@ def open_photo(data: bytes, longest: int | None = None, budget: int = MOST_PIXEL
         check_size(size)
         drafted = longest and image.draft(None, fitted(size, longest))
         check_size(size if image.info.get("progressive") else image.size, budget)
-        image.load()
+        try:
+            image.load()
+        except OSError:
+            if name != "JPEG" or not (end := split_jpeg(data).open_end):
+                raise
+            # The decoder took what follows the picture for more of it.
+            return open_photo(data[:end] + END_OF_JPEG, longest, budget)
         if name == "AVIF":
             image = _clean_aperture(image, data)
         orientation = _orientation_left(image, name)

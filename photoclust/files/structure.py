@@ -13,6 +13,7 @@ from photoclust.files.facts import Extra
 from photoclust.files.jpeg import split_jpeg
 from photoclust.files.jpeg_xl import read_header
 from photoclust.files.opening import Opened
+from photoclust.files.tiff import Tiff
 
 Data = bytes | memoryview
 
@@ -28,7 +29,6 @@ _MP_ENTRIES = 0xB002
 _PNG_PICTURE_CHUNKS = (b"IHDR", b"PLTE", b"tRNS", b"IDAT", b"acTL", b"fcTL", b"fdAT")
 _WEBP_PICTURE_CHUNKS = (b"ANIM", b"ANMF")
 _BITS_PER_SAMPLE, _PHOTOSHOP_LAYERS = 258, 37724
-_TIFF_PIECES = ((273, 279), (324, 325))  # offsets and lengths, of strips and of tiles
 # Below this share of a RAW file, its directories are not listing the sensor's data.
 _LEAST_LISTED_SHARE = 0.75
 _CANON_EXIF_BOXES = re.compile(rb"CMT([124])(?=II\*\0)")
@@ -73,7 +73,7 @@ def _has_frames(image: Image.Image) -> bool:
 def _jpeg(data: bytes, opened: Opened, found: Structure) -> None:
     parts = split_jpeg(data, opened.ends_after)
     found.damaged, found.coded = not parts.complete, parts.coded
-    packets = [segment for segment in parts.metadata if segment.startswith(_XMP_SEGMENTS)]
+    packets = [segment for _, segment in parts.metadata if segment.startswith(_XMP_SEGMENTS)]
     found.xmp = b"".join(packets)
     trailer = parts.trailer
     if _SIGNS[Extra.DEPTH_MAP].search(found.xmp):  # Google keeps the map itself in XMP
@@ -117,18 +117,9 @@ def _tiff(data: bytes, opened: Opened, found: Structure) -> None:
     found.lossless = opened.image.info.get("compression") not in ("jpeg", "tiff_jpeg", "webp")
     found.bits = max(8, *tags.get(_BITS_PER_SAMPLE, (1,)))
     if found.bits > 8 and not _has_frames(opened.image):
-        found.coded = [memoryview(data)[span] for span in _tiff_spans(data)]
+        found.coded = [memoryview(data)[span] for span in Tiff(data).picture_spans()]
     if _PHOTOSHOP_LAYERS in tags:
         found.attachments[Extra.LAYERS] = [data]
-
-
-def _tiff_spans(data: bytes) -> list[slice]:
-    return [
-        slice(start, start + length)
-        for tags in containers.tiff_directories(data)
-        for starts, lengths in _TIFF_PIECES
-        for start, length in zip(tags.get(starts, ()), tags.get(lengths, ()), strict=False)
-    ]
 
 
 def _heif(data: bytes, opened: Opened, found: Structure) -> None:
@@ -166,7 +157,7 @@ def _jpeg_xl(data: bytes, opened: Opened, found: Structure) -> None:
 
 def _raw(data: bytes, opened: Opened, found: Structure) -> None:
     found.lossless, found.bits = True, 16
-    spans = _tiff_spans(data)
+    spans = Tiff(data).picture_spans()
     found.damaged = any(span.stop > len(data) for span in spans)
     pieces = [memoryview(data)[span] for span in spans]
     if sum(map(len, pieces)) >= _LEAST_LISTED_SHARE * len(data):
