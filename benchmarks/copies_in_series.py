@@ -20,6 +20,7 @@ from photoclust.library.cleanup.planning import plan_cleanup
 from photoclust.library.duplicates.proving import find_copies
 from photoclust.library.inventory.updating import update_inventory
 from photoclust.runtime.tasks import Task
+from photoclust.runtime.workers import Workers
 from photoclust.store.database import Store
 from tests import samples
 
@@ -59,7 +60,8 @@ def measure(make: Callable[[int, Path], Path], count: int, root: Path) -> str:
         planted[copy.name] = path.name
     store = Store(root / "library")
     reading = processor_seconds(partial(update_inventory, store, [folder], Task()))
-    finding = processor_seconds(partial(find_copies, store, Task()))
+    with Workers() as workers:
+        finding = processor_seconds(partial(find_copies, store, Task(), workers))
     removals = {r.photo.name: r.keeper.name for r in plan_cleanup(store).removals}.items()
     store.close()
     return (

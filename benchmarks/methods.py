@@ -23,10 +23,10 @@ from photoclust.library.api import Library
 from photoclust.library.review.evaluating import SEARCH_TOP, grouping_tally
 from photoclust.library.scenes import matchables
 from photoclust.library.search.indexing import index_parts, load_synonyms, open_index
-from photoclust.model import Photo
+from photoclust.model import Photo, Settings
 from photoclust.store import catalog
 from photoclust.store.database import Store
-from photoclust.store.settings import CHOICES, Settings
+from photoclust.store.settings import CHOICES
 
 PAGE = Path(__file__).parents[1] / "docs" / "methods.md"
 START, END = "<!-- benchmarks.methods writes from here -->", "<!-- to here -->"

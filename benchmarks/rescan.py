@@ -21,8 +21,9 @@ from photoclust.files.facts import TINY_SIDE, Facts, Reading
 from photoclust.library.inventory.folders import add_folder
 from photoclust.library.inventory.survey import row_for
 from photoclust.library.inventory.updating import update_inventory
-from photoclust.library.scan import group_copies
+from photoclust.library.scan import Depth, run_stages
 from photoclust.runtime.tasks import Task
+from photoclust.runtime.workers import Workers
 from photoclust.store import catalog, catalog_updates
 from photoclust.store.database import Store
 
@@ -68,7 +69,7 @@ def main(count: int) -> None:
         print(f"{'os.walk and stat':18}{bare:6.2f} s")
         timed: dict[str, Callable[[], object]] = {
             "rescan": lambda: update_inventory(store, [], Task()),
-            "first grouping": lambda: group_copies(store, Task()),
+            "first grouping": lambda: run_stages(store, Depth.QUICK, Task(), Workers()),
             "drop unused": lambda: catalog_updates.drop_unused(store),
             "list all photos": lambda: catalog.photos(store),
             "list all pictures": lambda: catalog.pictures(store),

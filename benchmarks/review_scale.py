@@ -13,7 +13,7 @@ from typing import TypeVar
 import numpy as np
 
 from photoclust.library.api import Library
-from photoclust.library.scenes.groups import regroup_scenes
+from photoclust.library.scenes.regrouping import regroup_scenes
 from photoclust.matching.relations import Link
 from photoclust.model import Relation
 from photoclust.store import links, verdicts

@@ -20,7 +20,7 @@ from photoclust.features.description import FEATURES, Description, describe
 from photoclust.library.api import Library
 from photoclust.library.scenes import matchables
 from photoclust.library.search.indexing import batches
-from photoclust.runtime.tasks import Progress, Stage, Task
+from photoclust.runtime.tasks import Activity, Progress, Task
 from photoclust.store import descriptions, links
 from photoclust.store.database import Store
 from tests import samples
@@ -50,7 +50,7 @@ def fill(home: Path, count: int) -> None:
         paint_pairs(home / "photos" / "real", range(REAL_PAIRS))
 
         def skip_matching(progress: Progress) -> None:
-            if progress.stage == Stage.MATCHING:
+            if progress.stage == Activity.MATCHING:
                 task.cancel()
 
         task = Task(skip_matching)

@@ -29,7 +29,7 @@ from photoclust.gui.smoothness import smooth_interpreter
 from photoclust.gui.window import MainWindow
 from photoclust.library.api import Library
 from photoclust.model import Folder, Group, Member, Photo
-from photoclust.runtime.tasks import Stage
+from photoclust.runtime.tasks import Activity
 from tests import samples
 
 PHASE_SECONDS = 4
@@ -97,7 +97,7 @@ def measure_scan(library: Library, folder: Path) -> None:
     catalog, scanner = window.workspace.catalog, window.workspace.scanner
     window.resize(1280, 720)
     run_until(lambda: catalog.videos.loaded and scanner.state == ScanState.IDLE)
-    stages, gaps = [Stage.LOOKING], defaultdict(list)
+    stages, gaps = [Activity.LOOKING], defaultdict(list)
     scanner.progressed.connect(lambda progress: stages.append(progress.stage))
     last = time.perf_counter()
 

@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from photoclust.model import Group, Hit, Member, Pair, Photo, ScanReport, SearchResult
     from photoclust.runtime.tasks import Progress, Task
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "Cancelled",
     "Group",

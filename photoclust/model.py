@@ -14,10 +14,15 @@ Role = Literal["normal", "preferred", "protected"]
 
 
 class Relation(StrEnum):
+    KEEPER = "keeper"  # the best file of its duplicate group
     IDENTICAL = "identical"  # same bytes or same pixels
     COPY = "copy"  # saved again: resized, recompressed, converted
     EDIT = "edit"  # the same exposure, worked on
     SCENE = "scene"  # another exposure of the same subject
+
+
+# These can go without loss, unless a clean-up finds something against it.
+SPARE = Relation.IDENTICAL, Relation.COPY
 
 
 class Photo(NamedTuple):
@@ -56,6 +61,17 @@ class Skipped:
 
 
 @dataclass(frozen=True, slots=True)
+class Settings:
+    descriptor: str = "sift"
+    vocabulary: str = "hkm"
+    scoring: str = "hamming"
+    synonyms: str = "off"
+    candidates: str = "index"
+    geometry: str = "general"
+    subjects: str = "scenes"
+
+
+@dataclass(frozen=True, slots=True)
 class ScanReport:
     photos: int
     added: int
@@ -71,18 +87,32 @@ class Member:
     relation: str  # keeper, identical, copy or edit; in a scene: scene
     label: str = ""  # "Best", "Identical", "Smaller copy", "Cropped", ...
     reason: str = ""  # a sentence: why it is the keeper, or how it differs from it
+    chosen: bool = False  # it is the keeper because the user said so
 
 
 @dataclass(frozen=True, slots=True)
 class Group:
     id: int  # its best photo's picture
     members: tuple[Member, ...]  # best first
-    gain: int = 0  # bytes that the proposed clean-up frees
+    spare: int = 0  # the bytes of its identical files and copies
     name: str = ""  # as the user gave it
 
     def details(self) -> dict[str, object]:
         """What else there is to say of this kind of group."""
         return {}
+
+
+@dataclass(frozen=True, slots=True)
+class Place(Group):
+    """A member's relation is `tagged` or `inferred`."""
+
+    latitude: float = 0  # the mean of its tags
+    longitude: float = 0
+    # The views' sizes, largest first. Members come view by view, each led by its reference photo.
+    views: tuple[int, ...] = ()
+
+    def details(self) -> dict[str, object]:
+        return {"latitude": self.latitude, "longitude": self.longitude, "views": list(self.views)}
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,19 +1,16 @@
 """`clean`, `undo` and `history`, and what they obey: `keep` and `folders`."""
 
+from collections.abc import Sequence
 from dataclasses import asdict
-from typing import TYPE_CHECKING
 
 import click
 
 from photoclust.cli.options import with_library
 from photoclust.cli.output import counted, file_size, print_json, print_table, printable, shown_task
-
-if TYPE_CHECKING:
-    from collections.abc import Sequence
-
-    from photoclust.library.api import Library
-    from photoclust.library.cleanup.plans import Plan, Report
-    from photoclust.model import Role, Skipped
+from photoclust.library.api import Library
+from photoclust.library.cleanup.plan_files import as_steps
+from photoclust.library.cleanup.plans import Plan, Report
+from photoclust.model import Role, Skipped
 
 ROLES = ["normal", "preferred", "protected"]
 
@@ -36,7 +33,7 @@ ROLES = ["normal", "preferred", "protected"]
 )
 @with_library
 def clean(
-    library: "Library",
+    library: Library,
     apply: bool,
     saved: str | None,
     other_drives: bool,
@@ -60,7 +57,7 @@ def clean(
 @click.command()
 @click.argument("number", type=click.IntRange(1), required=False)
 @with_library
-def undo(library: "Library", number: int | None, as_json: bool) -> None:
+def undo(library: Library, number: int | None, as_json: bool) -> None:
     """Put back the files of a clean-up.
 
     By default the last one. NUMBER is as in `history`.
@@ -78,7 +75,7 @@ def undo(library: "Library", number: int | None, as_json: bool) -> None:
 @click.command()
 @click.argument("number", type=click.IntRange(1), required=False)
 @with_library
-def history(library: "Library", number: int | None, as_json: bool) -> None:
+def history(library: Library, number: int | None, as_json: bool) -> None:
     """List the clean-ups, or the files of one.
 
     Quarantine folders that hold files are listed too.
@@ -117,7 +114,7 @@ def history(library: "Library", number: int | None, as_json: bool) -> None:
 @click.argument("photo", type=click.Path(readable=False))
 @click.option("--clear", is_flag=True, help="Take back the choice for this photo's group.")
 @with_library
-def keep(library: "Library", photo: str, clear: bool, as_json: bool) -> None:
+def keep(library: Library, photo: str, clear: bool, as_json: bool) -> None:
     """Make PHOTO the best file of its duplicate group."""
     library.cleanup.choose_keeper(photo, chosen=not clear)
     if as_json:
@@ -128,7 +125,7 @@ def keep(library: "Library", photo: str, clear: bool, as_json: bool) -> None:
 @click.argument("paths", nargs=-1, metavar="[FOLDER]...", type=click.Path(readable=False))
 @click.option("--role", type=click.Choice(ROLES), help="Give the folders this role.")
 @with_library
-def folders(library: "Library", paths: tuple[str, ...], role: "Role | None", as_json: bool) -> None:
+def folders(library: Library, paths: tuple[str, ...], role: Role | None, as_json: bool) -> None:
     """List the library's folders, or add some for the next scan.
 
     A preferred folder's files are kept first. Nothing in a protected folder is ever removed.
@@ -148,8 +145,7 @@ def folders(library: "Library", paths: tuple[str, ...], role: "Role | None", as_
     print_table(["Role", "Photos", "Folder"], rows)
 
 
-def _show_plan(plan: "Plan", as_json: bool) -> None:
-    from photoclust.library.cleanup.plan_files import as_steps
+def _show_plan(plan: Plan, as_json: bool) -> None:
 
     remove, held = as_steps(plan, plan.removals), as_steps(plan, plan.held_back)
     if as_json:
@@ -171,8 +167,7 @@ def _show_plan(plan: "Plan", as_json: bool) -> None:
     click.echo(f"{files} can go, freeing {file_size(plan.gain)}. Add --apply to move them.")
 
 
-def _show_applied(plan: "Plan", report: "Report", as_json: bool) -> None:
-    from photoclust.library.cleanup.plan_files import as_steps
+def _show_applied(plan: Plan, report: Report, as_json: bool) -> None:
 
     if as_json:
         moved = set(report.paths)
@@ -192,7 +187,7 @@ def _show_applied(plan: "Plan", report: "Report", as_json: bool) -> None:
     click.echo("`photoclust undo` puts them back.")
 
 
-def _list(title: str, files: "Sequence[Skipped]") -> None:
+def _list(title: str, files: Sequence[Skipped]) -> None:
     if files:
         print_table([title, "Reason"], [(file.path, file.reason) for file in files])
         click.echo()

@@ -1,16 +1,14 @@
 """`config`."""
 
 from dataclasses import asdict
-from typing import TYPE_CHECKING
 
 import click
 
 from photoclust.cli.options import with_library
 from photoclust.cli.output import print_json, print_table
+from photoclust.library.api import Library
+from photoclust.library.presets import PRESET_VALUES
 from photoclust.library.setting_texts import PRESETS, SETTINGS
-
-if TYPE_CHECKING:
-    from photoclust.library.api import Library
 
 _VALUES = "\n".join(f"{key}: {', '.join(setting.values)}" for key, setting in SETTINGS.items())
 
@@ -27,15 +25,13 @@ _VALUES = "\n".join(f"{key}: {', '.join(setting.values)}" for key, setting in SE
 )
 @with_library
 def config(
-    library: "Library", key: str | None, value: str | None, preset: str | None, as_json: bool
+    library: Library, key: str | None, value: str | None, preset: str | None, as_json: bool
 ) -> None:
     """Show the library's settings, or change one.
 
     A change takes effect at the next scan, and keeps all verdicts and names.
     """
-    from photoclust.store import settings
-
-    changes = dict(settings.PRESETS[preset]) if preset else {}
+    changes = dict(PRESET_VALUES[preset]) if preset else {}
     if key and value is not None:
         changes[key] = value.lower()
         if changes[key] not in (known := SETTINGS[key].values):

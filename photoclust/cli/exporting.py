@@ -1,7 +1,6 @@
 """`export`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
@@ -9,11 +8,10 @@ from photoclust.cli.listing import KINDS
 from photoclust.cli.options import with_library
 from photoclust.cli.output import counted, print_json, printable, shown_task
 from photoclust.cli.searching import box_option
-
-if TYPE_CHECKING:
-    from photoclust.library.api import Library
-    from photoclust.library.organise.exporting import Format
-    from photoclust.model import Box, GroupKind
+from photoclust.library.api import Library
+from photoclust.library.organise.albums import Album
+from photoclust.library.organise.exporting import Format
+from photoclust.model import Box, GroupKind
 
 FORMATS: "dict[str, Format]" = {".csv": "csv", ".html": "html", ".htm": "html"}
 
@@ -38,12 +36,12 @@ FORMATS: "dict[str, Format]" = {".csv": "csv", ".html": "html", ".htm": "html"}
 )
 @with_library
 def export(
-    library: "Library",
+    library: Library,
     target: Path,
     form: "Format | None",
-    kind: "GroupKind | None",
+    kind: GroupKind | None,
     image: str | None,
-    box: "Box | None",
+    box: Box | None,
     top: int,
     as_json: bool,
 ) -> None:
@@ -51,7 +49,6 @@ def export(
 
     Makes TARGET, or something new inside it if it is a folder. Nothing is overwritten.
     """
-    from photoclust.library.organise.albums import Album
 
     if image and kind:
         raise click.UsageError("Choose either --kind or --search.")

@@ -1,15 +1,13 @@
 """`groups` and `pairs`."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from photoclust.cli.options import with_library
 from photoclust.cli.output import counted, file_size, print_json, print_table, printable
-
-if TYPE_CHECKING:
-    from photoclust.library.api import Library
-    from photoclust.model import Group, GroupKind, Member
+from photoclust.library.api import Library
+from photoclust.model import Group, GroupKind, Member
 
 KINDS = ["duplicates", "scenes", "places"]
 
@@ -17,7 +15,7 @@ KINDS = ["duplicates", "scenes", "places"]
 @click.command()
 @click.option("--kind", type=click.Choice(KINDS), default="duplicates", show_default=True)
 @with_library
-def groups(library: "Library", kind: "GroupKind", as_json: bool) -> None:
+def groups(library: Library, kind: GroupKind, as_json: bool) -> None:
     """List the groups, each with its best photo first."""
     found = library.groups(kind)
     if as_json:
@@ -35,14 +33,16 @@ def groups(library: "Library", kind: "GroupKind", as_json: bool) -> None:
             rows.append([title, member.label, size, file_size(photo.size), photo.path])
         rows.append([])
     print_table(["Group", "" if kind == "scenes" else "Is", "Pixels", "Size", "Path"], rows)
-    gain = sum(group.gain for group in found)
-    click.echo(counted(len(found), "group") + (f", {file_size(gain)} to gain." if gain else "."))
+    spare = sum(group.spare for group in found)
+    click.echo(
+        counted(len(found), "group") + (f", {file_size(spare)} in copies." if spare else ".")
+    )
 
 
 @click.command()
 @click.option("--suggested", is_flag=True, help="Only those worth judging, the most useful first.")
 @with_library
-def pairs(library: "Library", suggested: bool, as_json: bool) -> None:
+def pairs(library: Library, suggested: bool, as_json: bool) -> None:
     """List related pairs of photos, most certain first."""
     found = library.review.suggestions().first if suggested else library.pairs()
     if as_json:
@@ -55,14 +55,14 @@ def pairs(library: "Library", suggested: bool, as_json: bool) -> None:
         click.echo(f"{printable(pair.a.path)}\t{printable(pair.b.path)}\t{pair.score:.4f}")
 
 
-def _described_group(group: "Group", kind: "GroupKind") -> dict[str, Any]:
+def _described_group(group: Group, kind: GroupKind) -> dict[str, Any]:
     photos = [_described(member) for member in group.members]
     if kind == "places":
         photos = [photo | {"inferred": photo["relation"] == "inferred"} for photo in photos]
     return {"name": group.name or None, **group.details(), "photos": photos}
 
 
-def _described(member: "Member") -> dict[str, Any]:
+def _described(member: Member) -> dict[str, Any]:
     photo = member.photo
     return {
         "path": photo.path,

@@ -1,20 +1,19 @@
 """`repeats` and `sharpest`."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from photoclust.cli.options import with_library
 from photoclust.cli.output import file_size, print_json, print_table, shown_task
-
-if TYPE_CHECKING:
-    from photoclust.library.api import Library
-    from photoclust.library.organise.repeats import RepeatedFolder
+from photoclust.library.api import Library
+from photoclust.library.organise import bursts
+from photoclust.library.organise.repeats import RepeatedFolder
 
 
 @click.command()
 @with_library
-def repeats(library: "Library", as_json: bool) -> None:
+def repeats(library: Library, as_json: bool) -> None:
     """List folders whose photos all exist in another folder."""
     found = library.organise.repeated_folders()
     if as_json:
@@ -29,9 +28,8 @@ def repeats(library: "Library", as_json: bool) -> None:
 @click.command()
 @click.argument("photos", nargs=-1, required=True, type=click.Path())
 @with_library
-def sharpest(library: "Library", photos: tuple[str, ...], as_json: bool) -> None:
+def sharpest(library: Library, photos: tuple[str, ...], as_json: bool) -> None:
     """Rank PHOTOS, or one photo's scene, by sharpness."""
-    from photoclust.library.organise import bursts
 
     frames = library.organise.burst(photos)
     with shown_task() as task:
@@ -48,7 +46,7 @@ def sharpest(library: "Library", photos: tuple[str, ...], as_json: bool) -> None
     print_table(["Sharpness", "Path"], rows)
 
 
-def _described(folder: "RepeatedFolder") -> dict[str, Any]:
+def _described(folder: RepeatedFolder) -> dict[str, Any]:
     return {
         "path": folder.path,
         "holder": folder.holder or None,
@@ -60,7 +58,7 @@ def _described(folder: "RepeatedFolder") -> dict[str, Any]:
     }
 
 
-def _row(folder: "RepeatedFolder") -> list[object]:
+def _row(folder: RepeatedFolder) -> list[object]:
     facts = len(folder.pairs), file_size(folder.size), folder.likeness, folder.other_files
     return [*facts, folder.path, folder.holder or "several library folders"]
 

@@ -4,8 +4,10 @@ import json
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from datetime import timedelta
 
 import click
+from rich.filesize import decimal
 
 from photoclust.runtime.tasks import Progress, Task
 
@@ -40,7 +42,6 @@ def counted(count: int, noun: str) -> str:
 
 
 def file_size(size: int) -> str:
-    from rich.filesize import decimal
 
     return decimal(size)
 
@@ -79,6 +80,5 @@ def _log_stage(progress: Progress) -> None:
 
 
 def _time_left(seconds: float | None) -> str:
-    from datetime import timedelta
 
     return "" if seconds is None else f"{timedelta(seconds=round(seconds))} left"

@@ -1,16 +1,13 @@
 """A precision-recall plot, as SVG."""
 
-from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    from photoclust.library.review.evaluating import Evaluation
+from photoclust.library.review.evaluating import Evaluation
 
 LEFT, TOP, SIDE = 64, 44, 400
 TICKS = 0, 0.2, 0.4, 0.6, 0.8, 1
 CURVE, MARK = "#2563eb", "#c2410c"
 
 
-def precision_recall_plot(result: "Evaluation") -> str:
+def precision_recall_plot(result: Evaluation) -> str:
     def x(recall: float) -> float:
         return round(LEFT + SIDE * recall, 1)
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
@@ -11,12 +10,10 @@ from photoclust.cli.options import with_library
 from photoclust.cli.output import counted, print_json, print_table, printable, shown_task
 from photoclust.cli.plotting import precision_recall_plot
 from photoclust.errors import PhotoclustError
-
-if TYPE_CHECKING:
-    from photoclust.library.api import Library
-    from photoclust.library.review.amending import Amendment
-    from photoclust.library.review.tables import LeftOut
-    from photoclust.model import GroupKind
+from photoclust.library.api import Library
+from photoclust.library.review.amending import Amendment, Contradiction
+from photoclust.library.review.tables import LeftOut
+from photoclust.model import GroupKind
 
 ANSWERS = {"same": True, "different": False, "clear": None}
 MOST_WARNINGS = 20
@@ -29,9 +26,8 @@ FILE = click.Path(dir_okay=False, path_type=Path)
 @click.argument("verdict", type=click.Choice(list(ANSWERS), case_sensitive=False))
 @click.option("--overrule", is_flag=True, help="Withdraw earlier verdicts that contradict it.")
 @with_library
-def decide(library: "Library", a: str, b: str, verdict: str, overrule: bool, as_json: bool) -> None:
+def decide(library: Library, a: str, b: str, verdict: str, overrule: bool, as_json: bool) -> None:
     """Say whether photos A and B show the same subject."""
-    from photoclust.library.review.amending import Contradiction
 
     try:
         _report(library.review.decide(a, b, ANSWERS[verdict], overrule=overrule), as_json)
@@ -43,7 +39,7 @@ def decide(library: "Library", a: str, b: str, verdict: str, overrule: bool, as_
 @click.option("--export", "target", type=FILE, help="Write them to a new CSV file.")
 @click.option("--import", "source", type=FILE, help="Add those in a CSV file of a,b,1|0.")
 @with_library
-def verdicts(library: "Library", target: Path | None, source: Path | None, as_json: bool) -> None:
+def verdicts(library: Library, target: Path | None, source: Path | None, as_json: bool) -> None:
     """List, export or import your verdicts."""
     if source and target:
         raise click.UsageError("Give --export or --import, not both.")
@@ -69,7 +65,7 @@ def verdicts(library: "Library", target: Path | None, source: Path | None, as_js
 @click.argument("name")
 @click.option("--kind", type=click.Choice(KINDS), default="scenes", show_default=True)
 @with_library
-def name_group(library: "Library", photo: str, name: str, kind: "GroupKind", as_json: bool) -> None:
+def name_group(library: Library, photo: str, name: str, kind: GroupKind, as_json: bool) -> None:
     """Name the group that holds PHOTO. An empty NAME removes its name."""
     wanted = library.review.photo(photo).id
     for group in library.groups(kind):
@@ -82,7 +78,7 @@ def name_group(library: "Library", photo: str, name: str, kind: "GroupKind", as_
 @click.command()
 @click.argument("photos", nargs=-1, required=True)
 @with_library
-def merge(library: "Library", photos: tuple[str, ...], as_json: bool) -> None:
+def merge(library: Library, photos: tuple[str, ...], as_json: bool) -> None:
     """Make one scene of all the scenes that hold PHOTOS."""
     _report(library.review.merge(photos), as_json)
 
@@ -91,7 +87,7 @@ def merge(library: "Library", photos: tuple[str, ...], as_json: bool) -> None:
 @click.argument("photos", nargs=-1, required=True)
 @click.option("--to", metavar="PHOTO", help="Put them in this photo's scene, not in a new one.")
 @with_library
-def split(library: "Library", photos: tuple[str, ...], to: str | None, as_json: bool) -> None:
+def split(library: Library, photos: tuple[str, ...], to: str | None, as_json: bool) -> None:
     """Take PHOTOS out of their scene. No file is moved."""
     _report(library.review.move(photos, to), as_json)
 
@@ -100,7 +96,7 @@ def split(library: "Library", photos: tuple[str, ...], to: str | None, as_json: 
 @click.argument("truth", type=click.Path(path_type=Path))
 @click.option("--plot", type=FILE, help="Write a precision-recall plot to this .svg file.")
 @with_library
-def evaluate(library: "Library", truth: Path, plot: Path | None, as_json: bool) -> None:
+def evaluate(library: Library, truth: Path, plot: Path | None, as_json: bool) -> None:
     """Measure groups, pairs and search against a known truth.
 
     TRUTH is a scanned folder whose subfolders are the true groups, or a CSV of a,b,1|0.
@@ -120,7 +116,7 @@ def evaluate(library: "Library", truth: Path, plot: Path | None, as_json: bool) 
         print_table(["Measure", "Value"], [[key, f"{value:.4f}"] for key, value in figures.items()])
 
 
-def _import(library: "Library", source: Path, as_json: bool) -> None:
+def _import(library: Library, source: Path, as_json: bool) -> None:
     result = library.review.import_verdicts(source)
     _warn(result.left_out)
     counts = {"added": result.added, "reversed": result.reversed, "known": result.known}
@@ -130,7 +126,7 @@ def _import(library: "Library", source: Path, as_json: bool) -> None:
         click.echo(result.summary + ".")
 
 
-def _report(change: "Amendment", as_json: bool) -> None:
+def _report(change: Amendment, as_json: bool) -> None:
     if change.overruled:
         click.echo(f"Withdrew {counted(change.overruled, 'earlier verdict')}.", err=True)
     if as_json:

@@ -1,22 +1,22 @@
 """`scan`."""
 
 from dataclasses import asdict
-from typing import TYPE_CHECKING
 
 import click
 
 from photoclust.cli.options import with_library
 from photoclust.cli.output import counted, print_json, print_table, shown_task
-
-if TYPE_CHECKING:
-    from photoclust.library.api import Library
+from photoclust.library.api import Library
 
 
 @click.command()
 @click.argument("folders", nargs=-1, metavar="[FOLDER]...", type=click.Path(readable=False))
 @click.option("--quick", is_flag=True, help="Stop once identical files and copies are found.")
+@click.option("--groups", is_flag=True, help="Stop once duplicates and scenes are grouped.")
 @with_library
-def scan(library: "Library", folders: tuple[str, ...], quick: bool, as_json: bool) -> None:
+def scan(
+    library: Library, folders: tuple[str, ...], quick: bool, groups: bool, as_json: bool
+) -> None:
     """Add folders to the library and group their photos.
 
     Without a folder, rescans all of the library's. Only new and changed files are read.
@@ -24,7 +24,7 @@ def scan(library: "Library", folders: tuple[str, ...], quick: bool, as_json: boo
     if not folders and not library.folders():
         raise click.UsageError("The library has no folders yet: name one to scan.")
     with shown_task() as task:
-        report = library.scan(folders, quick=quick, task=task)
+        report = library.scan(folders, quick=quick, groups=groups, task=task)
     if as_json:
         print_json(asdict(report))
         return

@@ -2,20 +2,18 @@
 
 import json
 import math
-from typing import TYPE_CHECKING, Any, BinaryIO
+from typing import Any, BinaryIO
 
 import click
 
 from photoclust.cli.options import with_library
 from photoclust.cli.output import print_json, print_table, printable
 from photoclust.errors import PhotoclustError
-
-if TYPE_CHECKING:
-    from photoclust.library.api import Library
-    from photoclust.model import Box, Hit, SearchResult
+from photoclust.library.api import Library
+from photoclust.model import Box, Hit, SearchResult
 
 
-def _parse_box(ctx: click.Context, option: click.Parameter, text: str | None) -> "Box | None":
+def _parse_box(ctx: click.Context, option: click.Parameter, text: str | None) -> Box | None:
     try:
         return None if text is None else _as_box(text.split(","))
     except ValueError:
@@ -41,9 +39,9 @@ box_option = click.option(
 @click.option("--top", type=click.IntRange(1), default=20, show_default=True, help="Hits at most.")
 @with_library
 def search(
-    library: "Library",
+    library: Library,
     image: str | None,
-    box: "Box | None",
+    box: Box | None,
     batch: BinaryIO | None,
     top: int,
     as_json: bool,
@@ -87,25 +85,25 @@ def _read_batch(file: BinaryIO) -> list[tuple[str, "Box | None"]]:
     return queries
 
 
-def _as_box(values: list[Any]) -> "Box":
+def _as_box(values: list[Any]) -> Box:
     x0, y0, x1, y1 = map(float, values)
     if not math.isfinite(x0 + y0 + x1 + y1):
         raise ValueError
     return x0, y0, x1, y1
 
 
-def _explain(path: str, result: "SearchResult") -> None:
+def _explain(path: str, result: SearchResult) -> None:
     if result.too_plain:
         click.echo(f"{printable(path)}: too little detail to search for.", err=True)
     if result.indexed < result.total:
         click.echo(f"Only {result.indexed:,} of {result.total:,} photos are indexed.", err=True)
 
 
-def _described(hit: "Hit") -> dict[str, Any]:
+def _described(hit: Hit) -> dict[str, Any]:
     return {"path": hit.photo.path, "score": hit.score, "verified": hit.verified, "quad": hit.quad}
 
 
-def _row(hit: "Hit") -> list[str]:
+def _row(hit: Hit) -> list[str]:
     return [f"{hit.score:.3f}", "verified" if hit.verified else "possible", hit.photo.path]
 
 

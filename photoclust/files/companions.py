@@ -3,10 +3,8 @@
 import json
 import os
 import re
-import stat
 import unicodedata
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Mapping
 from enum import StrEnum
 from pathlib import Path
 from typing import NamedTuple
@@ -14,6 +12,7 @@ from typing import NamedTuple
 from photoclust.errors import Unreadable
 from photoclust.files.content import digest_of_file
 from photoclust.files.walking import PHOTO_SUFFIXES, RAW_SUFFIXES
+from photoclust.logs import tolerating
 
 
 class Kind(StrEnum):
@@ -66,13 +65,17 @@ class Companion(NamedTuple):
 
 
 class Companions:
-    """Answers for any number of photos, and lists each folder once."""
+    """Answers for any number of photos, and lists each folder once.
 
-    def __init__(self) -> None:
+    `listing` gives the sizes of a folder's files by name. By default it asks the disk.
+    """
+
+    def __init__(self, listing: Callable[[str], Mapping[str, int]] | None = None) -> None:
+        self._listing = listing or _sizes_on_disk
         self._folders: dict[str, _Folder] = {}
 
     def of(self, path: str) -> list[Companion]:
-        """A photo's sidecars and video, as far as they are still there."""
+        """A photo's sidecars and video."""
         return self._folder(path).companions(os.path.basename(path))
 
     def twins(self, path: str) -> list[str]:
@@ -88,7 +91,7 @@ class Companions:
     def _folder(self, path: str) -> "_Folder":
         parent = os.path.dirname(path)
         if parent not in self._folders:
-            self._folders[parent] = _Folder(parent)
+            self._folders[parent] = _Folder(parent, self._listing(parent))
         return self._folders[parent]
 
 
@@ -99,7 +102,9 @@ def same_content(first: Companion, second: Companion, *, thorough: bool) -> bool
     if first.kind != second.kind or os.path.islink(first.path) or os.path.islink(second.path):
         return False
     if first.kind == Kind.JSON and max(first.size, second.size) <= _MOST_JSON_BYTES:
-        with suppress(OSError, ValueError, AttributeError, RecursionError):
+        with tolerating(
+            f"Reading {first.path}", OSError, ValueError, AttributeError, RecursionError
+        ):
             return _takeout_facts(first.path) == _takeout_facts(second.path)
     if first.size != second.size or (first.kind == Kind.VIDEO and not thorough):
         return first.size == second.size
@@ -110,17 +115,13 @@ def same_content(first: Companion, second: Companion, *, thorough: bool) -> bool
 
 
 class _Folder:
-    def __init__(self, path: str) -> None:
-        self.path = path
+    def __init__(self, path: str, sizes: Mapping[str, int]) -> None:
+        self.path, self._sizes = path, sizes
         self.shots: dict[str, list[tuple[str, bool]]] = {}  # by stem: names, and whether RAW
         self._sidecars: dict[str, list[tuple[str, Kind]]] = {}  # by the name that owners ask for
         self._owners: dict[str, list[str]] = {}  # by a sidecar's name
-        try:
-            names = sorted(os.listdir(path))
-        except OSError:
-            names = []
         others = []
-        for name in names:
+        for name in sorted(sizes):
             folded = _folded(name)
             stem, suffix = os.path.splitext(folded)
             if (kind := _KINDS.get(suffix)) and not self._is_film(name, kind):
@@ -136,15 +137,15 @@ class _Folder:
                 self._owners.setdefault(sidecar, []).append(os.path.join(path, name))
 
     def companions(self, name: str) -> list[Companion]:
-        found = []
-        for sidecar, kind in self._belongings.get(name, {}).items():
-            path = os.path.join(self.path, sidecar)
-            with suppress(OSError):
-                status = os.lstat(path)
-                if stat.S_IFMT(status.st_mode) in (stat.S_IFREG, stat.S_IFLNK):
-                    owners = tuple(self._owners.get(sidecar, ()))
-                    found.append(Companion(path, kind, status.st_size, owners))
-        return found
+        return [
+            Companion(
+                os.path.join(self.path, sidecar),
+                kind,
+                self._sizes[sidecar],
+                tuple(self._owners.get(sidecar, ())),
+            )
+            for sidecar, kind in self._belongings.get(name, {}).items()
+        ]
 
     def _sidecars_of(self, name: str) -> dict[str, Kind]:
         found = self._named_for(name) if self._sidecars else {}
@@ -157,10 +158,17 @@ class _Folder:
         return dict(each for key in keys for each in self._sidecars.get(key, ()))
 
     def _is_film(self, name: str, kind: Kind) -> bool:
-        with suppress(OSError):
-            path = os.path.join(self.path, name)
-            return kind == Kind.VIDEO and os.lstat(path).st_size > LIVE_VIDEO_BYTES
-        return False
+        return kind == Kind.VIDEO and self._sizes[name] > LIVE_VIDEO_BYTES
+
+
+def _sizes_on_disk(folder: str) -> dict[str, int]:
+    sizes = {}
+    with tolerating(f"Listing {folder}", OSError), os.scandir(folder) as entries:
+        for entry in entries:
+            with tolerating(f"Looking at {entry.path}", OSError):
+                if entry.is_symlink() or entry.is_file():
+                    sizes[entry.name] = entry.stat(follow_symlinks=False).st_size
+    return sizes
 
 
 def _sidecar_names(name: str) -> Iterator[str]:

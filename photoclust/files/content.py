@@ -8,13 +8,12 @@ from typing import BinaryIO
 
 import xxhash
 
-from photoclust.errors import Unreadable
+from photoclust.errors import Problem, Unreadable
 from photoclust.files.formats import HEAD_BYTES, VIDEO, format_of
 
 AnyPath = str | bytes | os.PathLike[str]
 
 MOST_BYTES = 2_000_000_000  # a 200 MP TIFF of 16 bits has 1.2 GB
-NO_MEMORY = "There is not enough memory to read it"
 _BLOCK_BYTES = 1 << 20
 
 
@@ -37,9 +36,9 @@ class IsVideo(NotAPhoto):
 def photo_format(data: bytes) -> str:
     found = format_of(data)
     if found == VIDEO:
-        raise IsVideo("This is a video, not a photo")
+        raise IsVideo(Problem.VIDEO)
     if found is None:
-        raise NotAPhoto("Not a photo in a known format" if data else "The file is empty")
+        raise NotAPhoto(Problem.UNKNOWN_FORMAT if data else Problem.EMPTY)
     return found
 
 
@@ -49,9 +48,9 @@ def read_photo(path: AnyPath, budget: int = MOST_BYTES) -> bytes:
         photo_format(file.read(HEAD_BYTES))
         size = os.fstat(file.fileno()).st_size
         if size > MOST_BYTES:
-            raise Unreadable(f"The file is larger than the limit of {MOST_BYTES // 10**9} GB")
+            raise Unreadable(Problem.TOO_MANY_BYTES, MOST_BYTES // 10**9)
         if size > budget:
-            raise Heavy
+            raise Heavy(Problem.NO_MEMORY)
         file.seek(0)
         return file.read()
 
@@ -74,10 +73,10 @@ def _opened(path: AnyPath) -> Iterator[BinaryIO]:
     try:
         # Opening a named pipe would wait for ever.
         if not stat.S_ISREG(os.stat(path).st_mode):
-            raise Inaccessible("Not a regular file")
+            raise Inaccessible(Problem.IRREGULAR)
         with open(path, "rb", buffering=0) as file:
             yield file
     except OSError as error:
-        raise Inaccessible(error.strerror) from error
+        raise Inaccessible(Problem.SYSTEM, error.strerror) from error
     except MemoryError as error:
-        raise Inaccessible(NO_MEMORY) from error
+        raise Inaccessible(Problem.NO_MEMORY) from error

@@ -12,9 +12,9 @@ from dataclasses import dataclass
 from PIL import ExifTags, Image
 from PIL.JpegImagePlugin import JpegImageFile
 
-from photoclust.errors import Unreadable
+from photoclust.errors import Problem, Unreadable
 from photoclust.files import containers, jpeg_xl, profiles, tiff
-from photoclust.files.content import NO_MEMORY, Heavy, Inaccessible, photo_format
+from photoclust.files.content import Heavy, Inaccessible, photo_format
 from photoclust.files.jpeg import END_OF_JPEG, split_jpeg
 
 MOST_PIXELS = 300_000_000  # phones reach 200 MP
@@ -116,19 +116,18 @@ def decoder_errors(name: str) -> Iterator[None]:
     except (Unreadable, ImportError):
         raise
     except MemoryError as error:
-        raise Inaccessible(NO_MEMORY) from error
+        raise Inaccessible(Problem.NO_MEMORY) from error
     except Exception as error:
-        raise Unreadable(f"The {name} file is damaged, or of an unsupported kind") from error
+        raise Unreadable(Problem.DAMAGED, name) from error
 
 
 def check_size(size: Size, budget: int = MOST_PIXELS) -> None:
     if math.prod(size) > MOST_PIXELS:
         raise Unreadable(
-            f"{size[0]:,} × {size[1]:,} pixels is past the limit of "
-            f"{MOST_PIXELS // 10**6} megapixels"
+            Problem.TOO_MANY_PIXELS, f"{size[0]:,} × {size[1]:,}", MOST_PIXELS // 10**6
         )
     if math.prod(size) > budget:
-        raise Heavy
+        raise Heavy(Problem.NO_MEMORY)
 
 
 def fitted(size: Size, longest: int | None) -> Size:

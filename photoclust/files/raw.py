@@ -7,6 +7,7 @@ from PIL import Image
 
 from photoclust.errors import Unreadable
 from photoclust.files.opening import Opened, Size, check_size, open_photo, turned
+from photoclust.logs import log
 
 # LibRaw's flip, as an EXIF orientation
 _ORIENTATIONS = {0: 1, 1: 2, 2: 4, 3: 3, 4: 5, 5: 8, 6: 6, 7: 7}
@@ -37,7 +38,8 @@ def _preview(raw: rawpy.RawPy, stored: Size, longest: int) -> Opened | None:
         if thumb.format != rawpy.ThumbFormat.JPEG:
             return None
         preview = open_photo(bytes(thumb.data), longest)
-    except (rawpy.LibRawError, Unreadable):
+    except (rawpy.LibRawError, Unreadable) as error:
+        log.info("A RAW file's preview cannot be used: %s", error)
         return None
     width, height = turned(preview.size, preview.orientation)
     same_frame = abs(width * stored[1] / (height * stored[0]) - 1) <= _ASPECT_TOLERANCE

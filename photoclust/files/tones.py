@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING
 
 from PIL import Image, ImageChops
 
+from photoclust.logs import log
+
 if TYPE_CHECKING:
     from PIL.ImageCms import ImageCmsTransform
 
@@ -81,7 +83,8 @@ def transform_to_srgb(profile: bytes, mode: str) -> "ImageCmsTransform | None":
         transform = ImageCms.buildTransform(
             io.BytesIO(profile), ImageCms.createProfile("sRGB"), mode, "RGB"
         )
-    except ImageCms.PyCMSError:
+    except ImageCms.PyCMSError as error:
+        log.info("A colour profile is ignored: %s", error)
         return None
     chart = _colour_chart(mode)
     return (

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from photoclust.errors import Unreadable
 from photoclust.files.content import digest_of_file
 from photoclust.files.walking import inode, mount_point, stamp_of
+from photoclust.logs import tolerating
 
 QUARANTINE = ".photoclust-quarantine"
 
@@ -37,7 +38,7 @@ def discard(path: str, batch: str, root: str) -> str:
         drop_second_name(place, path)  # Qt reports success if it could link but not unlink
     *higher, own = _quarantine_homes(Path(path), Path(root))
     for home in higher:
-        with suppress(OSError):
+        with tolerating(f"Quarantining in {home}", OSError):
             return _to_quarantine(path, home, batch)
     return _to_quarantine(path, own, batch)
 
@@ -51,7 +52,7 @@ def restore(place: str, path: str) -> None:
 
 def drop_second_name(place: str, path: str) -> None:
     """A move that is cut short leaves one file under both names. Take away `place`."""
-    with suppress(OSError):
+    with tolerating(f"Removing the second name {place}", OSError):
         ours, theirs = os.lstat(place), os.lstat(path)
         if ours.st_nlink > 1 and os.path.samestat(ours, theirs):
             os.unlink(place)
@@ -63,7 +64,7 @@ def tidy(place: str) -> None:
     if os.path.lexists(place):
         return
     spot = Path(place)
-    with suppress(OSError):
+    with tolerating(f"Tidying up after {place}", OSError):
         if top := quarantine_of(place):
             for folder in spot.parents:
                 if folder.is_relative_to(top):
@@ -168,5 +169,5 @@ def _trashed_files(path: str) -> Iterator[str]:
         tops = data / "Trash", volume / f".Trash/{os.getuid()}", volume / f".Trash-{os.getuid()}"
         trashes = [top / "files" for top in tops]
     for trash in trashes:
-        with suppress(OSError):
+        with tolerating(f"Listing {trash}", OSError):
             yield from (str(trash / name) for name in os.listdir(trash))

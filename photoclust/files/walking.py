@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from photoclust.errors import Problem, Unreadable
+
 # Names only decide whether a file that is no photo is worth a mention, and which files pair up.
 RAW_SUFFIXES = frozenset(
     b".3fr .arw .cr2 .cr3 .crw .dcr .dng .erf .iiq .kdc .mef .mos .mrw .nef .nrw .orf .pef .raf "
@@ -27,7 +29,6 @@ _IGNORED_ENDINGS = (b".lrdata", b".thm")
 _ICLOUD_STUB = b".icloud"
 _MACOS_DATALESS = 0x40000000
 _WINDOWS_NOT_LOCAL = 0x1000 | 0x40000 | 0x400000  # offline, recall on open, recall on data access
-_IN_THE_CLOUD = "Stored in the cloud only; download it to have it scanned"
 _FILES_A_REPORT = 500
 
 
@@ -51,7 +52,8 @@ class Entry(NamedTuple):
 class Listing:
     files: dict[bytes, Entry] = field(default_factory=dict)
     links: list[bytes] = field(default_factory=list)  # symbolic; never followed
-    problems: dict[bytes, str] = field(default_factory=dict)  # worth telling, with the reason
+    problems: dict[bytes, Unreadable] = field(default_factory=dict)  # worth telling
+    hard_linked: set[bytes] = field(default_factory=set)  # files that have another name
     unreachable: set[bytes] = field(default_factory=set)  # files and folders that may yet exist
 
 
@@ -67,7 +69,7 @@ def walk(roots: Iterable[bytes], library: bytes, advance: Callable[[int], None])
         except OSError as error:
             listing.unreachable.add(root)
             if not isinstance(error, FileNotFoundError):
-                listing.problems[root] = f"The folder cannot be read: {error.strerror}"
+                listing.problems[root] = Unreadable(Problem.FOLDER, error.strerror)
             continue
         while folders:
             folder, status, mount = folders.pop()
@@ -86,7 +88,7 @@ def _list_folder(
         names = sorted(os.listdir(folder))
     except OSError as error:
         listing.unreachable.add(folder)
-        listing.problems[folder] = f"The folder cannot be read: {error.strerror}"
+        listing.problems[folder] = Unreadable(Problem.FOLDER, error.strerror)
         return []
     prefix, folders, counted = as_prefix(folder), [], len(listing.files)
     for index, name in enumerate(names, 1):
@@ -104,7 +106,7 @@ def _list_folder(
             continue
         except OSError as error:
             listing.unreachable.add(path)
-            listing.problems[path] = str(error.strerror)
+            listing.problems[path] = Unreadable(Problem.SYSTEM, error.strerror)
             continue
         if stat.S_ISLNK(status.st_mode) or _is_junction(status):
             listing.links.append(path)
@@ -114,8 +116,10 @@ def _list_folder(
             _not_here(path, listing)
         elif stat.S_ISREG(status.st_mode):
             listing.files[path] = Entry(path, stamp_of(status), status.st_dev, inode(status), mount)
+            if status.st_nlink > 1:
+                listing.hard_linked.add(path)
         elif suffix(path) in PHOTO_SUFFIXES:
-            listing.problems[path] = "Not a regular file"
+            listing.problems[path] = Unreadable(Problem.IRREGULAR)
     advance(len(listing.files) - counted)
     return folders
 
@@ -161,13 +165,14 @@ def inode(status: os.stat_result) -> int:
 
 def is_mounted(mount: str | bytes) -> bool:
     """On Windows, `ismount` goes by the name alone, so it holds for a drive that is not there."""
-    return os.path.ismount(mount) and os.path.isdir(mount)
+    return os.path.ismount(os.fsdecode(mount)) and os.path.isdir(mount)
 
 
 def mount_point(folder: bytes) -> bytes:
-    while not os.path.ismount(folder) and (parent := os.path.dirname(folder)) != folder:
-        folder = parent
-    return folder
+    path = os.fsdecode(folder)  # on Windows, `ismount` takes no bytes
+    while not os.path.ismount(path) and (parent := os.path.dirname(path)) != path:
+        path = parent
+    return os.fsencode(path)
 
 
 def _identity(folder: bytes, status: os.stat_result) -> object:
@@ -188,4 +193,4 @@ def _is_placeholder(status: os.stat_result) -> bool:
 def _not_here(path: bytes, listing: Listing) -> None:
     listing.unreachable.add(path)
     if suffix(path) in PHOTO_SUFFIXES:
-        listing.problems[path] = _IN_THE_CLOUD
+        listing.problems[path] = Unreadable(Problem.IN_THE_CLOUD)

@@ -4,6 +4,8 @@ from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
+from photoclust.partition import Partition
+
 
 class Verdict(NamedTuple):
     id: int  # later verdicts have higher ones
@@ -12,44 +14,16 @@ class Verdict(NamedTuple):
     same: bool
 
 
-class Partition:
-    """Union-find that refuses to join what has been set apart."""
+def partition_of(verdicts: Iterable[Verdict]) -> Partition:
+    """Where verdicts contradict each other, "different" wins, and then the newer one."""
+    partition = Partition()
+    for verdict in sorted(verdicts, key=lambda verdict: (verdict.same, -verdict.id)):
+        impose(partition, verdict)
+    return partition
 
-    def __init__(self, verdicts: Iterable[Verdict] = ()) -> None:
-        """Where verdicts contradict each other, "different" wins, and then the newer one."""
-        self._parents: dict[int, int] = {}
-        self._foes: dict[int, set[int]] = defaultdict(set)  # between roots
-        for verdict in sorted(verdicts, key=lambda verdict: (verdict.same, -verdict.id)):
-            self.add(verdict)
 
-    def root(self, node: int) -> int:
-        parents = self._parents
-        while (parent := parents.get(node, node)) != node:
-            parents[node] = parents.get(parent, parent)
-            node = parents[node]
-        return node
-
-    def implied(self, a: int, b: int) -> bool | None:
-        """Whether the two are the same, if that is settled."""
-        a, b = self.root(a), self.root(b)
-        return True if a == b else False if b in self._foes.get(a, ()) else None
-
-    def add(self, verdict: Verdict) -> None:
-        if verdict.same:
-            self.join(verdict.a, verdict.b)
-        elif (a := self.root(verdict.a)) != (b := self.root(verdict.b)):
-            self._foes[a].add(b)
-            self._foes[b].add(a)
-
-    def join(self, a: int, b: int) -> None:
-        if self.implied(a, b) is not None:
-            return
-        absorbed, kept = sorted(map(self.root, (a, b)), key=lambda r: len(self._foes.get(r, ())))
-        self._parents[absorbed] = kept
-        for foe in self._foes.pop(absorbed, ()):
-            self._foes[foe].remove(absorbed)
-            self._foes[foe].add(kept)
-            self._foes[kept].add(foe)
+def impose(partition: Partition, verdict: Verdict) -> None:
+    (partition.join if verdict.same else partition.set_apart)(verdict.a, verdict.b)
 
 
 def obey(
@@ -67,13 +41,13 @@ def obey(
     involved = [cluster for cluster in clusters if cluster[0] in touched]
     involved += [[node] for node in judged if node not in head]
 
-    regions = Partition(verdict for verdict in verdicts if verdict.same)
+    regions = partition_of(verdict for verdict in verdicts if verdict.same)
     for cluster in involved:
         for node in cluster:
             regions.join(cluster[0], node)
     torn = {regions.root(v.a) for v in verdicts if not v.same and regions.implied(v.a, v.b)}
 
-    partition, to_cut = Partition(verdicts), []
+    partition, to_cut = partition_of(verdicts), []
     for cluster in involved:
         if regions.root(cluster[0]) in torn:
             to_cut += cluster

@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse import csgraph
 
-from photoclust.grouping.markov import components
+from photoclust.partition import components
 
 SUREST = 1 - 1e-15  # keeps the logarithm finite
 # Views of one subject link many times over, so each further pair that could have linked counts

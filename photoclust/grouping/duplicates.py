@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Mapping
 from photoclust.grouping.keepers import Edit
 from photoclust.matching.copies.findings import PicturePair, pair_of
 from photoclust.matching.relations import Change
+from photoclust.partition import Partition
 
 _IN_PLACE = Change.MARKED | Change.FILTERED  # all that previews of two frames may differ by
 
@@ -41,12 +42,12 @@ def join_edits(
     inside: dict[int, list[Edit]] = {}
     edits = [*proved, *linked]
     for edit in edits:
-        if (leader := groups.leader(edit.a)) == groups.leader(edit.b):
-            inside.setdefault(leader, []).append(edit)
+        if (root := groups.root(edit.a)) == groups.root(edit.b):
+            inside.setdefault(root, []).append(edit)
     close = {*lookalikes, *(pair_of(edit.a, edit.b) for edit in edits)}
     return (
         [(sorted({end for e in own for end in (e.a, e.b)}), own) for own in inside.values()],
-        {(a, b) for a, b in close if groups.leader(a) != groups.leader(b)},
+        {(a, b) for a, b in close if groups.root(a) != groups.root(b)},
     )
 
 
@@ -54,31 +55,19 @@ def _strongest_first(edits: Collection[Edit]) -> list[Edit]:
     return sorted(edits, key=lambda edit: (-edit.strength, edit.a, edit.b))
 
 
-class _Groups:
-    """Union-find that refuses to unite what must stay apart."""
+class _Groups(Partition):
+    """Also refuses to join pictures that were taken at different times."""
 
     def __init__(self, taken: Mapping[int, str | None]) -> None:
-        self._above: dict[int, int] = {}
-        self._taken = dict(taken)
-        self._apart: dict[int, set[int]] = {}
-
-    def leader(self, picture: int) -> int:
-        while (above := self._above.get(picture)) is not None:
-            self._above[picture] = self._above.get(above, above)
-            picture = self._above[picture]
-        return picture
+        super().__init__()
+        self._taken = dict(taken)  # by root
 
     def keep_apart(self, pairs: Iterable[PicturePair]) -> None:
         for a, b in pairs:
-            self._apart.setdefault(self.leader(a), set()).add(b)
-            self._apart.setdefault(self.leader(b), set()).add(a)
+            self.set_apart(a, b)
 
     def join(self, a: int, b: int) -> None:
-        small, large = sorted(map(self.leader, (a, b)), key=lambda p: len(self._apart.get(p, ())))
-        times = self._taken.get(small), self._taken.get(large)
-        shunned = self._apart.get(small, set())
-        if small == large or other_moment(*times) or large in map(self.leader, shunned):
-            return
-        self._above[small] = large
-        self._taken[large] = max(times, key=lambda time: len(time or ""))
-        self._apart.setdefault(large, set()).update(shunned)
+        times = self._taken.get(self.root(a)), self._taken.get(self.root(b))
+        if self.implied(a, b) is None and not other_moment(*times):
+            super().join(a, b)
+            self._taken[self.root(a)] = max(times, key=lambda time: len(time or ""))

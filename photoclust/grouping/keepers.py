@@ -1,8 +1,9 @@
-"""Which picture of a duplicate group is the best, and the words for why and for the others."""
+"""Which picture of a duplicate group is the best, and why."""
 
 import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
+from enum import StrEnum, auto
 
 from photoclust.files.facts import Extra, Facts
 from photoclust.matching.copies.findings import Comparison, Finding
@@ -15,16 +16,44 @@ _EDITORS = re.compile(
 )
 # Changes that only lead away from the original.
 _ONE_WAY = Change.CROPPED | Change.FRAMED | Change.GREYSCALE
-_LABELS = {
-    Change.FRAMED: "Framed",
-    Change.MIRRORED: "Mirrored",
-    Change.STRAIGHTENED: "Straightened",
-    Change.CROPPED: "Cropped",
-    Change.TURNED: "Turned",
-    Change.GREYSCALE: "Greyscale",
-    Change.FILTERED: "Filtered",
-    Change.MARKED: "Retouched",
-}
+
+
+class Reason(StrEnum):
+    """Why a file is the best of its group, or what it is to another file."""
+
+    NONE = auto()
+    CHOSEN = auto()
+    # Among edits, in order of weight
+    WHOLE = auto()
+    FULL_FRAME = auto()
+    UNFRAMED = auto()
+    COLOUR = auto()
+    CAMERA_HEIC = auto()
+    MOST_PIXELS = auto()
+    FROM_CAMERA = auto()
+    CAME_FIRST = auto()
+    MOST_METADATA = auto()
+    MOST_COPIES = auto()
+    NOT_CONVERTED = auto()
+    LEAST_COMPRESSED = auto()
+    TIED = auto()
+    # Over its copies
+    NOT_ENLARGED = auto()
+    CAMERA_ORIGINAL = auto()
+    LARGEST = auto()
+    ORIGINAL = auto()
+    # Over files with the same pixels
+    PREFERRED = auto()
+    PROTECTED = auto()
+    LOSSY_SOURCE = auto()
+    RICHEST = auto()
+    ANY = auto()
+    # Of the other members
+    SAME_BYTES = auto()
+    SAME_PIXELS = auto()
+    SAVED_AGAIN = auto()
+    EDITED = auto()
+    UNEDITED = auto()  # the original of an edit that the user chose
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,39 +118,37 @@ def in_doubt(proof: Comparison, source: Facts, copy: Facts) -> bool:
 
 
 def rank_pictures(
-    candidates: Mapping[int, Contender], edits: Collection[Edit]
-) -> tuple[list[int], str]:
+    contenders: Mapping[int, Contender], edits: Collection[Edit]
+) -> tuple[list[int], Reason]:
     """The pictures of a group, best first, and why the first beats the second."""
-    losses = dict.fromkeys(candidates, Change.NONE)
+    losses = dict.fromkeys(contenders, Change.NONE)
     for edit in edits:
         losses[edit.b] |= edit.seen_from(edit.a) & _ONE_WAY
         losses[edit.a] |= edit.seen_from(edit.b) & _ONE_WAY
     later = {edit.a if edit.source == edit.b else edit.b for edit in edits if edit.source}
 
-    def merits(picture: int) -> dict[str, int]:
+    def merits(picture: int) -> dict[Reason, int]:
         """In order of weight; more is better."""
-        facts, lost = candidates[picture].facts, losses[picture]
+        facts, lost = contenders[picture].facts, losses[picture]
         return {
-            "It is whole, and another file is damaged.": not facts.damaged,
-            "It shows the full frame.": Change.CROPPED not in lost,
-            "It is the picture itself, without a border or a screen around it.": (
-                Change.FRAMED not in lost
-            ),
-            "It is in colour.": Change.GREYSCALE not in lost,
-            "It is the camera's HEIC, not an export.": is_heic_original(facts),
-            "It has the most detail.": area(facts),
-            "It is the camera's original.": from_camera(facts),
-            "The others were made from it.": picture not in later,
-            "It has the richest metadata.": facts.metadata_fields,
-            "It has the most copies, as an original would.": candidates[picture].files,
-            "It is not a conversion to a lossless format.": not facts.lossless,
-            "It is the least compressed.": candidates[picture].size,
+            Reason.WHOLE: not facts.damaged,
+            Reason.FULL_FRAME: Change.CROPPED not in lost,
+            Reason.UNFRAMED: Change.FRAMED not in lost,
+            Reason.COLOUR: Change.GREYSCALE not in lost,
+            Reason.CAMERA_HEIC: is_heic_original(facts),
+            Reason.MOST_PIXELS: area(facts),
+            Reason.FROM_CAMERA: from_camera(facts),
+            Reason.CAME_FIRST: picture not in later,
+            Reason.MOST_METADATA: facts.metadata_fields,
+            Reason.MOST_COPIES: contenders[picture].files,
+            Reason.NOT_CONVERTED: not facts.lossless,
+            Reason.LEAST_COMPRESSED: contenders[picture].size,
         }
 
-    order = sorted(candidates, key=lambda picture: ([*merits(picture).values()], picture))[::-1]
+    order = sorted(contenders, key=lambda picture: ([*merits(picture).values()], picture))[::-1]
     best, next_best = merits(order[0]), merits(order[min(1, len(order) - 1)])
     reasons = (reason for reason in best if best[reason] != next_best[reason])
-    return order, next(reasons, "Nothing sets it apart from the next.")
+    return order, next(reasons, Reason.TIED)
 
 
 def changes_from(keeper: int, edits: Collection[Edit]) -> dict[int, Change]:
@@ -140,30 +167,19 @@ def changes_from(keeper: int, edits: Collection[Edit]) -> dict[int, Change]:
     return changes
 
 
-def reason_over_copies(keeper: Facts, copies: Collection[Facts]) -> str:
+def reason_over_copies(keeper: Facts, copies: Collection[Facts]) -> Reason:
     if any(area(copy) > area(keeper) for copy in copies):
-        return "It is the original: the larger file is an enlargement, with no more detail."
+        return Reason.NOT_ENLARGED
     if from_camera(keeper):
-        return "It is the camera's original; the copies were made from it."
+        return Reason.CAMERA_ORIGINAL
     if all(area(copy) < area(keeper) for copy in copies):
-        return "It has the most detail; the copies were made from it."
-    return "It is the original; the copies were saved from it."
+        return Reason.LARGEST
+    return Reason.ORIGINAL
 
 
-def reason_over_identical(keeper: Facts, other: Facts) -> str:
+def reason_over_identical(keeper: Facts, other: Facts) -> Reason:
     if other.lossless and not keeper.lossless:
-        return f"The {other.format} holds the same pixels, and was made from it."
+        return Reason.LOSSY_SOURCE
     if keeper.metadata_fields > other.metadata_fields or keeper.extras > other.extras:
-        return "It has the same pixels as the others, and the richest metadata."
-    return "The files show the same pixels, so any one would do."
-
-
-def copy_label(copy: Facts, original: Facts) -> str:
-    if area(copy) != area(original):
-        return "Smaller copy" if area(copy) < area(original) else "Enlarged"
-    return "Recompressed" if copy.format == original.format else "Converted"
-
-
-def edit_label(change: Change) -> str:
-    """For a picture that `change` leads to."""
-    return next((label for kind, label in _LABELS.items() if kind in change), "Edited")
+        return Reason.RICHEST
+    return Reason.ANY

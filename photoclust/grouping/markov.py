@@ -7,7 +7,8 @@ from types import ModuleType
 
 import numpy as np
 from scipy import sparse
-from scipy.sparse.csgraph import connected_components
+
+from photoclust.partition import components
 
 INFLATION = 1.5  # low, since a higher one cuts chains such as a panorama into pieces
 MAX_ROUNDS = 100
@@ -33,11 +34,6 @@ def markov_clusters(count: int, edges: np.ndarray, weights: np.ndarray) -> np.nd
     # Each node follows its strongest attractor, so clusters cannot overlap.
     attractors = np.asarray(flow.argmax(axis=0)).ravel()
     return components(count, np.column_stack([np.arange(count), attractors]))
-
-
-def components(count: int, edges: np.ndarray) -> np.ndarray:
-    graph = sparse.coo_array((np.ones(len(edges)), (edges[:, 0], edges[:, 1])), (count, count))
-    return connected_components(graph, directed=False)[1]
 
 
 def _pruned(flow: sparse.csr_matrix) -> sparse.csr_matrix:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
-from photoclust.grouping.constraints import Partition, Verdict
+from photoclust.grouping.constraints import Verdict, partition_of
 from photoclust.grouping.globe import to_points
 from photoclust.grouping.graph import Graph, looked_up
 from photoclust.grouping.kvq import cover_graph, cover_points
@@ -59,7 +59,7 @@ def find_views(
 
     `graph` is scored in inliers. Nodes that are not in `places` count as one more place.
     """
-    place, partition = looked_up(graph.ids, places, NOWHERE), Partition(verdicts)
+    place, partition = looked_up(graph.ids, places, NOWHERE), partition_of(verdicts)
     usable = place[graph.edges[:, 0]] == place[graph.edges[:, 1]]
     judged = np.isin(graph.ids, [node for verdict in verdicts for node in (verdict.a, verdict.b)])
     for edge in np.flatnonzero(judged[graph.edges].all(axis=1)):

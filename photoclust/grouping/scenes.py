@@ -9,8 +9,9 @@ import numpy as np
 
 from photoclust.grouping.cuts import tree_cuts
 from photoclust.grouping.graph import Graph
-from photoclust.grouping.markov import components, markov_clusters
+from photoclust.grouping.markov import markov_clusters
 from photoclust.matching.relations import CERTAIN
+from photoclust.partition import components
 
 Clusterings = Mapping[bytes, bytes]  # a component's labels, by the hash of its graph
 

@@ -46,7 +46,7 @@ class Photos:
 @dataclass(frozen=True, eq=False)
 class Groups:
     items: list[Group] = field(default_factory=list)
-    gain: int = 0
+    spare: int = 0
 
 
 class Catalog(QObject):
@@ -136,7 +136,7 @@ class Catalog(QObject):
         groups = self._library.groups(kind)
         if not _share(old.items, groups):
             return old
-        return Groups(groups, sum(group.gain for group in groups))
+        return Groups(groups, sum(group.spare for group in groups))
 
 
 def _kept(old: T, new: T) -> T:

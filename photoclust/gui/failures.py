@@ -1,12 +1,10 @@
 """Nothing goes wrong in silence: every uncaught error is logged and shown."""
 
-import logging
 import sys
 import threading
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
-from logging.handlers import RotatingFileHandler
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Qt, Signal
@@ -15,10 +13,7 @@ from PySide6.QtWidgets import QMessageBox, QWidget
 from photoclust.errors import PhotoclustError
 from photoclust.gui.widgets.dialogs import message
 from photoclust.gui.wording import printable
-
-LOG_NAME = "photoclust.log"
-LOG_BYTES = 1_000_000
-log = logging.getLogger("photoclust")
+from photoclust.logs import LOG_NAME, log, logging_to
 
 
 class Failures(QObject):
@@ -33,20 +28,14 @@ class Failures(QObject):
 
     @contextmanager
     def catching(self) -> Iterator[None]:
-        handler = RotatingFileHandler(
-            self._log_path, "a", LOG_BYTES, 1, "utf-8", delay=True, errors="backslashreplace"
-        )
-        handler.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(message)s"))
-        log.addHandler(handler)
         hooks = sys.excepthook, threading.excepthook
         sys.excepthook = lambda kind, error, trace: self._report(error)
         threading.excepthook = lambda details: self._report(details.exc_value)
         try:
-            yield
+            with logging_to(self._log_path.parent):
+                yield
         finally:
             sys.excepthook, threading.excepthook = hooks
-            log.removeHandler(handler)
-            handler.close()
 
     def _report(self, error: BaseException | None) -> None:
         log.error("%s", error, exc_info=error)

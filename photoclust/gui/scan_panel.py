@@ -10,11 +10,11 @@ from photoclust.gui.scanning import Scanner, ScanState
 from photoclust.gui.widgets.boxes import column, row
 from photoclust.gui.widgets.buttons import push_button
 from photoclust.gui.widgets.labels import Label
-from photoclust.runtime.tasks import Progress, Stage
+from photoclust.runtime.tasks import Activity, Progress
 
 # A routine check for changes is usually over by then, and need not flash a panel.
 ROUTINE_DELAY_MS = 1200
-STARTING = Progress(Stage.LOOKING, 0, None, None)
+STARTING = Progress(Activity.LOOKING, 0, None, None)
 
 
 class ScanPanel(QFrame):

@@ -20,6 +20,7 @@ class Workspace(QObject):
     search_requested = Signal(object)  # viewer Subject, to find as a whole
     notice_requested = Signal(str)  # a line to show for a moment
     _folders_touched = Signal()
+    _damaged = Signal(str)
 
     def __init__(self, library: Library, window: QMainWindow) -> None:
         super().__init__(window)
@@ -34,6 +35,8 @@ class Workspace(QObject):
         self.commands = Commands(window, self.selection)
         self.watcher = FolderWatcher(self._folders_touched.emit, ignore=library.path)
         self._folders_touched.connect(self.scanner.check_for_changes)
+        self._damaged.connect(self._rebuild)
+        library.on_damage = self._damaged.emit
         self.catalog.folders.changed.connect(self._watch_folders)
         self.catalog.photos.changed.connect(self.thumbnails.retry_missing)
 
@@ -43,6 +46,10 @@ class Workspace(QObject):
         self.watcher.close()
         self.jobs.wait()
         self.settings.sync()
+
+    def _rebuild(self, message: str) -> None:
+        self.notice_requested.emit(message)
+        self.scanner.rescan()
 
     def _watch_folders(self) -> None:
         self.watcher.watch(folder.path for folder in self.catalog.folders.value)

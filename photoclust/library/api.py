@@ -2,20 +2,26 @@
 
 import os
 from collections.abc import Callable, Iterable
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Concatenate, ParamSpec, Self, TypeVar
 
+import numpy as np
 import platformdirs
 
 from photoclust.files.facts import Facts
 from photoclust.library import scan
+from photoclust.library.cleanup.api import Cleanup
 from photoclust.library.duplicates.groups import duplicate_groups
 from photoclust.library.inventory import folders
-from photoclust.library.places.groups import place_groups
+from photoclust.library.organise.api import Organise
+from photoclust.library.recovery import Recovery
 from photoclust.library.review import names
+from photoclust.library.review.api import Review
+from photoclust.library.scan import Depth
 from photoclust.library.scenes import pairs
 from photoclust.library.scenes.groups import scene_groups
+from photoclust.logs import log
 from photoclust.model import (
     Box,
     Folder,
@@ -25,20 +31,17 @@ from photoclust.model import (
     Photo,
     ScanReport,
     SearchResult,
+    Settings,
     Skipped,
 )
+from photoclust.runtime.locking import sole_writer
 from photoclust.runtime.tasks import Task
+from photoclust.runtime.workers import Workers
 from photoclust.store import catalog, settings
 from photoclust.store.database import Store
-from photoclust.store.settings import Settings
 
 if TYPE_CHECKING:
-    import numpy as np
-
     from photoclust.files.decoding import Decoded
-    from photoclust.library.cleanup.api import Cleanup
-    from photoclust.library.organise.api import Organise
-    from photoclust.library.review.api import Review
     from photoclust.library.search.searcher import Searcher
 
 PathLike = str | os.PathLike[str]
@@ -55,6 +58,9 @@ class Library:
     def __init__(self, path: PathLike | None = None) -> None:
         self.path = Path(path or platformdirs.user_data_dir("photoclust", False)).absolute()
         self._store = Store(self.path)
+        # Gets a sentence for the user when part of the cache is lost, and sees to `rebuild`.
+        self.on_damage: Callable[[str], object] = self._rebuild_now
+        self._recovery = Recovery(self._store, lambda message: self.on_damage(message))
 
     def __enter__(self) -> Self:
         return self
@@ -70,29 +76,41 @@ class Library:
 
     def add_folder(self, folder: PathLike) -> None:
         """The next scan reads it."""
-        self._run(folders.add_folder, folder)
+        self._run_without_cache(folders.add_folder, folder)
 
     def remove_folder(self, folder: PathLike) -> None:
         """Take a folder out of the library and regroup. Its files are not touched."""
-        self._run(folders.remove_folder, folder)
-        self._run(scan.group_copies, Task())
+        with sole_writer(self.path), Workers() as workers:
+            self._run_without_cache(folders.remove_folder, folder)
+            self._run_without_cache(scan.run_stages, Depth.QUICK, Task(), workers)
 
     def scan(
-        self, folders: Iterable[PathLike] = (), *, quick: bool = False, task: Task | None = None
+        self,
+        folders: Iterable[PathLike] = (),
+        *,
+        quick: bool = False,
+        groups: bool = False,
+        task: Task | None = None,
     ) -> ScanReport:
         """Add and scan `folders`, or rescan every folder if none is given.
 
-        `quick` stops after the first pass, which finds identical files and copies.
+        `quick` stops after the first pass, which finds identical files and copies. `groups` stops
+        once duplicates and scenes are grouped.
         """
         chosen = [folders] if isinstance(folders, str | os.PathLike) else list(folders)
-        return self._run(scan.scan, chosen, quick, task or Task())
+        depth = Depth.QUICK if quick else Depth.GROUPS if groups else Depth.FULL
+        return self._run_without_cache(scan.scan, chosen, depth, task or Task())
+
+    def rebuild(self, task: Task | None = None) -> None:
+        """Rescan as deeply as before, which makes anew whatever the cache has lost."""
+        self._run_without_cache(scan.rescan_as_before, task or Task())
 
     def settings(self) -> Settings:
-        return self._run(settings.chosen)
+        return self._run_without_cache(settings.chosen)
 
     def configure(self, **changes: str) -> Settings:
         """They take effect at the next scan. Verdicts and names are kept."""
-        return self._run(settings.choose, changes)
+        return self._run_without_cache(settings.choose, changes)
 
     def photos(self) -> list[Photo]:
         return self._run(catalog.photos)
@@ -121,7 +139,7 @@ class Library:
         readers = {
             "duplicates": duplicate_groups,
             "scenes": scene_groups,
-            "places": place_groups,
+            "places": _place_groups,
         }
         return self._run(names.with_names, kind, self._run(readers[kind]))
 
@@ -135,41 +153,35 @@ class Library:
 
     def search(
         self,
-        image: "PathLike | np.ndarray",
+        image: PathLike | np.ndarray,
         box: Box | None = None,
         *,
         top: int = 50,
         task: Task | None = None,
     ) -> SearchResult:
         """Find a photo, or what is in `box`. `image` is a file, or full-size RGB pixels."""
-        return self._store.recovering(
-            lambda: self._searcher.search(image, box, top, task or Task())
-        )
+        return self._recovery.run(lambda: self._searcher.search(image, box, top, task or Task()))
 
     def prepare_search(self, image: PathLike | None = None) -> None:
         """Load the index and the photo ahead of time, so that the first search is quick."""
-        self._store.recovering(lambda: self._searcher.prepare(image))
+        self._recovery.run(lambda: self._searcher.prepare(image))
 
     @cached_property
-    def review(self) -> "Review":
+    def review(self) -> Review:
         """Suggested pairs, verdicts and group names."""
-        from photoclust.library.review.api import Review
 
-        return Review(self._store, self.search)
+        return Review(self._store, self._recovery, self.search)
 
     @cached_property
-    def organise(self) -> "Organise":
+    def organise(self) -> Organise:
         """Exports, bursts, and folders that repeat others."""
-        from photoclust.library.organise.api import Organise
 
-        return Organise(self._store)
+        return Organise(self._store, self._recovery)
 
     @cached_property
-    def cleanup(self) -> "Cleanup":
+    def cleanup(self) -> Cleanup:
         """Plans, moving files to the trash, and undoing that."""
-        from photoclust.library.cleanup.api import Cleanup
-
-        return Cleanup(self._store)
+        return Cleanup(self._store, self._recovery, partial(scan.rescan_as_before, self._store))
 
     @cached_property
     def _searcher(self) -> "Searcher":
@@ -177,10 +189,28 @@ class Library:
 
         return Searcher(self._store)
 
+    def _rebuild_now(self, message: str) -> None:
+        log.warning("%s", message)
+        self.rebuild()
+
+    def _run_without_cache(
+        self,
+        work: Callable[Concatenate[Store, Arguments], Result],
+        *values: Arguments.args,
+        **named: Arguments.kwargs,
+    ) -> Result:
+        return self._recovery.run(partial(work, self._store, *values, **named), needs_cache=False)
+
     def _run(
         self,
         work: Callable[Concatenate[Store, Arguments], Result],
         *values: Arguments.args,
         **named: Arguments.kwargs,
     ) -> Result:
-        return self._store.recovering(lambda: work(self._store, *values, **named))
+        return self._recovery.run(lambda: work(self._store, *values, **named))
+
+
+def _place_groups(store: Store) -> list[Group]:
+    from photoclust.library.places.groups import place_groups
+
+    return place_groups(store)

@@ -1,72 +1,124 @@
-"""The two passes of a scan. Every stage stores as it goes, so a stopped scan resumes."""
+"""A scan: the inventory, and then `STAGES`. Each stores as it goes, so a stopped scan resumes.
+
+A stage imports its work when it is due: OpenCV, SciPy and numba take longer to load than a rescan
+takes to run.
+"""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from enum import IntEnum
+from typing import NamedTuple
 
-from photoclust.library.duplicates.groups import regroup_duplicates
-from photoclust.library.duplicates.proving import find_copies
 from photoclust.library.inventory.updating import update_inventory
-from photoclust.library.scenes.groups import regroup_scenes
+from photoclust.library.scenes.regrouping import regroup
 from photoclust.model import ScanReport
 from photoclust.runtime.locking import sole_writer
-from photoclust.runtime.tasks import Stage, Task
+from photoclust.runtime.tasks import Activity, Task
 from photoclust.runtime.workers import Workers
-from photoclust.store import catalog, catalog_updates, duplicates, links, milestones, settings
-from photoclust.store.database import Store
+from photoclust.store import catalog_updates, damage, links, milestones, parts, settings
+from photoclust.store.database import DamagedCache, Store
+from photoclust.store.parts import Part
+
+
+class Depth(IntEnum):
+    QUICK = 0  # identical files and copies
+    GROUPS = 1  # edits and scenes too
+    FULL = 2  # and what only sharpens search
+
+
+class Stage(NamedTuple):
+    name: str
+    depth: Depth
+    run: Callable[[Store, Task, Workers], bool]  # False if some of it must be tried again
 
 
 def scan(
-    store: Store, folders: Iterable[str | os.PathLike[str]], quick: bool, task: Task
+    store: Store, folders: Iterable[str | os.PathLike[str]], depth: Depth, task: Task
 ) -> ScanReport:
-    with sole_writer(store, task):
-        with Workers() as workers:
-            report = update_inventory(store, folders, task, workers)
-            group_copies(store, task, workers)
-        if quick:
-            return report
-        settings.apply_chosen(store)
-        if not milestones.is_reached(store, "matched"):
-            _match(store, task)
-            regroup_duplicates(store, task)
-            task.begin(Stage.GROUPING)
-            regroup_scenes(store)
-            _learn(store, task)
-            catalog_updates.drop_unused(store)
-            links.drop_unused(store)
-            milestones.reach(store, "matched")
-            task.changed()
+    with sole_writer(store.root, task), Workers() as workers:
+        if damage.damaged_index_folders(store):
+            raise DamagedCache("index")
+        if damage.rebuild_due(store) is not None:
+            task.begin(Activity.REBUILDING)
+        report = update_inventory(store, folders, task, workers)
+        run_stages(store, depth, task, workers)
+        if damage.rebuild_due(store) is not None and not damage.has_unread_files(store):
+            damage.note_rebuilt(store, quick=depth < Depth.FULL)
     return report
 
 
-def group_copies(store: Store, task: Task, workers: Workers | None = None) -> None:
-    """Bring the groups up to date with the catalog, as far as that needs no matching."""
-    retried = duplicates.found_at(store) != catalog.revision(store)
-    find_copies(store, task, workers)
-    if retried or not milestones.is_reached(store, "grouped"):
-        regroup(store)
-        milestones.reach(store, "grouped")
-        task.changed()
+def rescan_as_before(store: Store, task: Task) -> ScanReport:
+    """Every folder, as deeply as the library has been scanned."""
+    full = damage.was_fully_scanned(store) or damage.rebuild_due(store) is False
+    return scan(store, [], Depth.FULL if full else Depth.QUICK, task)
 
 
-def regroup(store: Store) -> None:
-    regroup_duplicates(store)
-    regroup_scenes(store)
+def run_stages(store: Store, depth: Depth, task: Task, workers: Workers) -> None:
+    """For the holder of the write lock. A stage that is up to date is skipped."""
+    for part in parts.outdated(store):
+        if depth > Depth.QUICK or part == Part.PROOFS:
+            parts.drop(store, part)
+    if depth > Depth.QUICK:
+        settings.apply_chosen(store)
+    for stage in STAGES:
+        if stage.depth <= depth and stage.name not in milestones.reached(store):
+            if stage.run(store, task, workers):
+                milestones.reach(store, stage.name)
+            task.changed()
 
 
-def _learn(store: Store, task: Task) -> None:
+def _prove_copies(store: Store, task: Task, workers: Workers) -> bool:
+    from photoclust.library.duplicates.proving import find_copies
+
+    complete = find_copies(store, task, workers)
+    regroup(store)
+    return complete
+
+
+def _index(store: Store, task: Task, workers: Workers) -> bool:
+    from photoclust.library.search.indexing import update_index
+
+    workers.close()  # frees their memory; they start again when they are needed
+    update_index(store, task)
+    return True
+
+
+def _link(store: Store, task: Task, workers: Workers) -> bool:
+    from photoclust.library.scenes.linking import link_pictures
+    from photoclust.library.search.indexing import current_index
+
+    if index := current_index(store):
+        link_pictures(store, index, task)
+    return True
+
+
+def _group(store: Store, task: Task, workers: Workers) -> bool:
+    from photoclust.library.duplicates.edit_checks import check_edits
+
+    check_edits(store, task, workers)
+    task.begin(Activity.GROUPING)
+    regroup(store)
+    return True
+
+
+def _forget_gone(store: Store, task: Task, workers: Workers) -> bool:
+    catalog_updates.drop_unused(store)
+    links.drop_unused(store)
+    return True
+
+
+def _learn(store: Store, task: Task, workers: Workers) -> bool:
     from photoclust.library.search.learning import learn_synonyms
 
     learn_synonyms(store, task)
+    return True
 
 
-def _match(store: Store, task: Task) -> None:
-    # Imported late: these take longer to load than a rescan takes to run.
-    from photoclust.library.scenes.linking import link_pictures
-    from photoclust.library.scenes.matchables import originals
-    from photoclust.library.search.indexing import index_parts, open_index, update_index
-    from photoclust.runtime.threads import on_all_cores
-
-    if pictures := originals(store):
-        with on_all_cores(task) as threads:
-            update_index(store, pictures, threads)
-            link_pictures(store, open_index(store, index_parts(store), pictures), pictures, threads)
+STAGES = [
+    Stage("copies", Depth.QUICK, _prove_copies),
+    Stage("index", Depth.GROUPS, _index),
+    Stage("links", Depth.GROUPS, _link),
+    Stage("groups", Depth.GROUPS, _group),
+    Stage("gone", Depth.GROUPS, _forget_gone),
+    Stage("synonyms", Depth.FULL, _learn),
+]

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from photoclust.partition import Partition
 from photoclust.retrieval.thumbnails import RADIUS
 
 SIDE = 4
@@ -30,23 +31,19 @@ def neighbourhoods(sketches: np.ndarray, changed: np.ndarray) -> list[list[int]]
     reached = np.zeros(len(sketches), bool)
     for _, near in index.near(changed):
         reached[near] = True
-    leaders, members = np.arange(len(sketches)), dict[int, list[int]]()
+    # A member of each row's set, so that a crowd is joined set by set and not pair by pair.
+    partition, member = Partition(), np.arange(len(sketches))
     waiting = np.flatnonzero(reached)
     while len(waiting):
         searched = reached.copy()
         for row, near in index.near(sketches[waiting]):
-            if len(near) > 1 and (leaders[near] != leaders[waiting[row]]).any():
+            if len(near) > 1 and (member[near] != member[waiting[row]]).any():
                 reached[near] = True
-                _unite(leaders, members, set(leaders[near].tolist()))
+                for other in np.unique(member[near]).tolist():
+                    partition.join(other, int(waiting[row]))
+                member[near] = member[near].min()
         waiting = np.flatnonzero(reached & ~searched)
-    return [sorted(members.get(row, [row])) for row in np.unique(leaders[reached]).tolist()]
-
-
-def _unite(leaders: np.ndarray, members: dict[int, list[int]], joined: set[int]) -> None:
-    largest = max(joined, key=lambda leader: len(members.get(leader, ())))
-    moved = [row for leader in joined - {largest} for row in members.pop(leader, [leader])]
-    leaders[moved] = largest
-    members.setdefault(largest, [largest]).extend(moved)
+    return partition.sets(np.flatnonzero(reached).tolist())
 
 
 class _Index:

@@ -44,22 +44,6 @@ def nearest(looks: np.ndarray, shapes: ShapesAndTimes, count: int) -> list[list[
     return [sorted((far, row) for row, far in near.items())[:count] for near in found]
 
 
-def components(neighbours: list[list[tuple[float, int]]]) -> Iterator[list[int]]:
-    """The sets of two or more rows that `nearest` connects, each sorted."""
-    adjacent: dict[int, list[int]] = {}
-    for row, near in enumerate(neighbours):
-        for _, other in near:
-            adjacent.setdefault(row, []).append(other)
-            adjacent.setdefault(other, []).append(row)
-    while adjacent:
-        members, waiting = [], [next(reversed(adjacent))]
-        while waiting:
-            if (row := waiting.pop()) in adjacent:
-                members.append(row)
-                waiting += adjacent.pop(row)
-        yield sorted(members)
-
-
 def _leaves(looks: np.ndarray, rows: np.ndarray) -> Iterator[np.ndarray]:
     """Overlapping parts, split along the main axis. Two close rows project close together, so
     they share a part when each half also takes the rows just beyond the middle."""

@@ -2,25 +2,25 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 from filelock import FileLock, Timeout
 
 from photoclust.errors import PhotoclustError
 from photoclust.runtime.tasks import Task
-from photoclust.store.database import Store
 
 WAITING = "Waiting for another scan or clean-up of this library"
 _POLL_SECONDS = 0.1
 
 
 @contextmanager
-def sole_writer(store: Store, task: Task | None = None) -> Iterator[None]:
+def sole_writer(library: Path, task: Task | None = None) -> Iterator[None]:
     """Hold the library's write lock. A thread that holds it may take it again.
 
     With a task, say so and wait until the lock is free or the task is cancelled; without, refuse.
     The system releases the lock of a process that dies.
     """
-    lock = FileLock(store.root / "writer.lock", is_singleton=True)
+    lock = FileLock(library / "writer.lock", is_singleton=True)
     if not _acquired(lock, 0):
         if task is None:
             raise PhotoclustError("Another scan or clean-up is writing to this library")

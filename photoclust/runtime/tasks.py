@@ -12,7 +12,10 @@ REPORT_SECONDS = 0.1
 ESTIMATE_AFTER_SECONDS = 1.0
 
 
-class Stage(StrEnum):
+class Activity(StrEnum):
+    """What a stage is busy with, in words for the user."""
+
+    REBUILDING = "Rebuilding the damaged part of the cache"
     LOOKING = "Looking for photos"
     READING = "Reading photos"
     COMPARING = "Checking copies"

@@ -1,17 +1,20 @@
 """The inside of a worker process: take a job, send its outcome, and so on until the pipe closes."""
 
 import faulthandler
+import logging
 import os
 import pickle
 import sys
 import threading
 import time
+import traceback
 from typing import IO, Any
 
 from photoclust.errors import PhotoclustError
+from photoclust.logs import log
 
 BUNDLE_ARGUMENT = "--worker"  # makes a bundle, which has no `python -c`, call `serve`
-READY, QUESTION, OUTCOME, BUG = range(4)
+READY, QUESTION, OUTCOME, BUG, LOGGED = range(5)
 HUNG_EXIT_CODE = 1  # faulthandler's
 _BROKEN_EXIT_CODE = 2
 _NICENESS = 5
@@ -36,6 +39,8 @@ def serve() -> None:
     global _pipes
     jobs, outcomes = _pipes = sys.stdin.buffer, os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # what a decoder prints must not end up among the outcomes
+    log.setLevel(logging.INFO)
+    log.addHandler(_ToParent())
     if hasattr(os, "nice"):
         os.nice(_NICENESS)
     threading.Thread(target=_exit_with, args=[os.getppid()], daemon=True).start()
@@ -52,6 +57,11 @@ def serve() -> None:
         os._exit(_BROKEN_EXIT_CODE)
 
 
+class _ToParent(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        send(_pipes[1], (LOGGED, record.getMessage()))
+
+
 def _run(job: bytes) -> tuple[int, bytes | str]:
     try:
         function, item = pickle.loads(job)
@@ -61,8 +71,6 @@ def _run(job: bytes) -> tuple[int, bytes | str]:
             outcome = error
         return OUTCOME, pickle.dumps(outcome, pickle.HIGHEST_PROTOCOL)
     except Exception:
-        import traceback
-
         return BUG, traceback.format_exc()
 
 

@@ -13,11 +13,11 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Generator, Iterable
-from contextlib import suppress
 from itertools import islice
 from typing import Any, Self, TypeVar
 
-from photoclust.errors import Cancelled, PhotoclustError
+from photoclust.errors import Cancelled, PhotoclustError, Problem, Unreadable
+from photoclust.logs import log, tolerating
 from photoclust.runtime import worker_process
 from photoclust.runtime.tasks import Task
 
@@ -43,7 +43,7 @@ else:
     _CREATION_FLAGS = 0
 
 
-class Crashed(PhotoclustError):
+class Crashed(Unreadable):
     """A worker died or hung on an item."""
 
 
@@ -162,7 +162,9 @@ class _Worker:
             while kind == worker_process.QUESTION:
                 kind, content = self._exchange(answer(item, content))
         except _Died:
-            return _cause_of_death(self.retire(), seconds, time.monotonic() - started)
+            cause = _cause_of_death(self.retire(), seconds, time.monotonic() - started)
+            log.info("A worker ended on %.300r: %s", item, cause)
+            return cause
         except BaseException:
             self.retire()
             raise
@@ -182,7 +184,7 @@ class _Worker:
         process, self._process = self._process, None
         if process is None:
             return None
-        with suppress(OSError), process:  # closes its pipes and waits
+        with tolerating("Closing a worker's pipes", OSError), process:  # closes its pipes and waits
             process.kill()
         return process.wait()
 
@@ -209,7 +211,9 @@ class _Worker:
             raise _Died
         try:
             worker_process.send(process.stdin, message)
-            return pickle.load(process.stdout)
+            while (reply := pickle.load(process.stdout))[0] == worker_process.LOGGED:
+                log.info("%s", reply[1])
+            return reply
         except (OSError, EOFError, pickle.UnpicklingError) as error:
             raise _Died from error
 
@@ -227,7 +231,7 @@ def _command() -> list[str]:
 def _cause_of_death(exit_code: int | None, seconds: float, elapsed: float) -> Crashed:
     # Windows gives the same code to a process that is ended from outside.
     if exit_code == worker_process.HUNG_EXIT_CODE and elapsed >= seconds:
-        return Crashed(f"Reading it took more than {seconds:g} seconds")
+        return Crashed(Problem.TOO_SLOW, f"{seconds:g}")
     if sys.platform != "win32" and exit_code in (-signal.SIGKILL, -signal.SIGTERM):
-        return Killed("The system stopped the decoder, perhaps for lack of memory")
-    return Crashed("The decoder crashed on it")
+        return Killed(Problem.KILLED)
+    return Crashed(Problem.CRASHED)

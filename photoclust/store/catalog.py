@@ -3,14 +3,15 @@
 import json
 import os
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from typing import Any
 
-from photoclust.errors import PhotoclustError
+from photoclust.errors import PhotoclustError, Problem
 from photoclust.files.facts import Extra, Facts
 from photoclust.files.walking import as_prefix, inode
+from photoclust.logs import tolerating
 from photoclust.model import Folder, Photo, Skipped
-from photoclust.store.database import Store
+from photoclust.store import parts
+from photoclust.store.database import DamagedCache, Store
 
 _PHOTOS = "files CROSS JOIN contents USING (digest) WHERE state != 'missing'"
 _AMONG = "IN (SELECT value FROM json_each(?))"
@@ -43,7 +44,7 @@ def photo_at(store: Store, path: str | os.PathLike[str]) -> Photo | None:
     """The photo that a path names, also through a link or in another letter case."""
     if found := _photos(store, "AND path = ?", [os.fsencode(os.path.realpath(path))]):
         return found[0]
-    with suppress(OSError):
+    with tolerating(f"Looking up {os.fspath(path)}", OSError):
         status = os.stat(path)
         for photo in _photos(store, "AND inode = ? AND size = ?", [inode(status), status.st_size]):
             if os.path.samefile(photo.path, path):
@@ -98,7 +99,10 @@ def tinies(store: Store, pictures: Iterable[int]) -> list[bytes]:
 
 
 def preview(store: Store, picture: int) -> bytes | None:
-    return _value(store, "SELECT jpeg FROM previews WHERE picture = ?", [int(picture)])
+    jpeg = _value(store, "SELECT jpeg FROM previews WHERE picture = ?", [int(picture)])
+    if jpeg is not None and (jpeg[:2], jpeg[-2:]) != (b"\xff\xd8", b"\xff\xd9"):
+        raise DamagedCache("preview", picture)
+    return jpeg
 
 
 def folder_paths(store: Store) -> list[bytes]:
@@ -120,9 +124,35 @@ def folders(store: Store) -> list[Folder]:
 
 def skipped(store: Store) -> list[Skipped]:
     rows = store.db.execute(
-        "SELECT path, reason FROM other_files WHERE kind = 'skipped' ORDER BY 1"
+        "SELECT path, problem, details FROM other_files WHERE kind = 'skipped' ORDER BY 1"
     )
-    return [Skipped(os.fsdecode(path), reason) for path, reason in rows]
+    return [
+        Skipped(os.fsdecode(path), Problem[problem].value.format(*json.loads(details)))
+        for path, problem, details in rows
+    ]
+
+
+def sizes_in(store: Store, folder: str) -> dict[str, int]:
+    """The bytes of every file directly in a folder, photo or not, by name, as last scanned."""
+    prefix, end = _span(os.fsencode(folder))
+    inside = "path >= ?1 AND path < ?2 AND NOT instr(substr(path, length(?1) + 1), ?3)"
+    rows = store.db.execute(
+        f"""SELECT path, size FROM files WHERE state != 'missing' AND {inside}
+        UNION ALL SELECT path, size FROM other_files WHERE {inside}""",
+        [prefix, end, prefix[-1:]],
+    )
+    return {os.fsdecode(path[len(prefix) :]): size for path, size in rows}
+
+
+def hard_linked(store: Store) -> set[str]:
+    """The files that had another name at the last scan."""
+    return {os.fsdecode(path) for (path,) in store.db.execute("SELECT path FROM hard_linked")}
+
+
+def outdated_readings(store: Store) -> set[bytes]:
+    """The digests whose facts were read by an earlier method."""
+    query = "SELECT digest FROM contents WHERE method != ?"
+    return {digest for (digest,) in store.db.execute(query, [parts.READING])}
 
 
 def videos(store: Store) -> int:

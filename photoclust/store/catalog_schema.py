@@ -66,3 +66,34 @@ def create_contents(db: Database) -> None:
             settled TEXT
         ) WITHOUT ROWID"""
     )
+
+
+@cache()
+def store_problems_as_codes(db: Database) -> None:
+    db.execute("ALTER TABLE other_files RENAME TO worded")
+    db.execute(
+        """CREATE TABLE other_files (
+            path BLOB PRIMARY KEY,
+            kind TEXT NOT NULL CHECK (kind IN ('skipped', 'video', 'other')),
+            problem TEXT NOT NULL,
+            details TEXT NOT NULL,
+            size INTEGER NOT NULL,
+            settled TEXT
+        ) WITHOUT ROWID"""
+    )
+    # None is settled, so the next scan looks at each again.
+    db.execute(
+        """INSERT INTO other_files
+        SELECT path, kind, 'SYSTEM', json_array(reason), 0, NULL FROM worded"""
+    )
+    db.execute("DROP TABLE worded")
+
+
+@cache()
+def create_hard_linked(db: Database) -> None:
+    db.execute("CREATE TABLE hard_linked (path BLOB PRIMARY KEY) WITHOUT ROWID")
+
+
+@cache()
+def note_reading_method(db: Database) -> None:
+    db.execute("ALTER TABLE contents ADD COLUMN method INTEGER NOT NULL DEFAULT 1")

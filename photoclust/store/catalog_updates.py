@@ -1,13 +1,15 @@
 """The catalog's rows as a scan sees them, and every write to them."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, Self
 
 from sqlite_utils import Database
 
+from photoclust.errors import Unreadable
 from photoclust.files.facts import Reading
+from photoclust.store import milestones, parts
 from photoclust.store.database import Store
 
 State = Literal["present", "offline", "missing"]
@@ -40,8 +42,14 @@ class OtherFile(NamedTuple):
 
     path: bytes
     kind: Literal["skipped", "video", "other"]
-    reason: str = ""
+    problem: str  # a `Problem`'s name
+    details: str = "[]"  # JSON
+    size: int = 0
     settled: str | None = None  # while this mark of the file holds, it is not tried again
+
+    @classmethod
+    def skipped(cls, path: bytes, error: Unreadable) -> Self:
+        return cls(path, "skipped", error.problem.name, json.dumps(error.details))
 
 
 @dataclass(slots=True)
@@ -63,13 +71,14 @@ def file_rows(store: Store) -> list[FileRow]:
 
 
 def other_files(store: Store) -> dict[bytes, OtherFile]:
-    rows = store.db.execute("SELECT path, kind, reason, settled FROM other_files")
+    rows = store.db.execute("SELECT * FROM other_files")
     return {row[0]: OtherFile(*row) for row in rows}
 
 
 def cached_pictures(store: Store) -> dict[bytes, int]:
-    """The picture of each digest whose facts, preview and thumbnail are stored."""
-    return dict(store.db.execute("SELECT digest, picture FROM contents"))
+    """The picture of each digest whose facts, preview and thumbnail are stored and current."""
+    query = "SELECT digest, picture FROM contents WHERE method = ?"
+    return dict(store.db.execute(query, [parts.READING]))
 
 
 def save(store: Store, changes: CatalogUpdate) -> None:
@@ -79,9 +88,20 @@ def save(store: Store, changes: CatalogUpdate) -> None:
         write = db.conn.executemany
         write(_SAVE_FILE, changes.files)
         write("DELETE FROM other_files WHERE path = ?", [[path] for path in changes.others_gone])
-        write("INSERT OR REPLACE INTO other_files VALUES (?, ?, ?, ?)", changes.others)
+        write("INSERT OR REPLACE INTO other_files VALUES (?, ?, ?, ?, ?, ?)", changes.others)
         if changes.files:
             _revise(db)
+        elif changes.others_gone or any(other.settled for other in changes.others):
+            milestones.forget(store, "copies")  # a companion has a say in which file is the best
+
+
+def save_hard_linked(store: Store, found: set[bytes], in_scope: Callable[[bytes], bool]) -> None:
+    known = {path for (path,) in store.db.execute("SELECT * FROM hard_linked") if in_scope(path)}
+    if known != found:
+        with store.writing() as db:
+            db.conn.executemany("DELETE FROM hard_linked WHERE path = ?", zip(known - found))
+            db.conn.executemany("REPLACE INTO hard_linked VALUES (?)", zip(found - known))
+            milestones.forget(store, "copies")
 
 
 def mark_missing(store: Store, files: Iterable[int]) -> None:
@@ -130,15 +150,23 @@ def drop_unused(store: Store) -> None:
             )
 
 
+def forget_reading(store: Store, picture: int) -> None:
+    """So that the next scan reads its files again."""
+    with store.writing() as db:
+        for table in "contents", "previews", "tinies":
+            db.execute(f"DELETE FROM {table} WHERE picture = ?", [picture])
+
+
 def _save_reading(db: Database, digest: bytes, reading: Reading) -> None:
     facts, picture = reading.facts, reading.picture
     db.conn.execute(
-        "INSERT OR REPLACE INTO contents VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        "INSERT OR REPLACE INTO contents VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         [
             *(digest, picture, facts.format, facts.width, facts.height, facts.lossless),
             *(facts.damaged, facts.taken, facts.camera, facts.software),
             *(facts.latitude, facts.longitude, facts.metadata_fields),
             json.dumps(sorted(facts.extra_marks)),
+            parts.READING,
         ],
     )
     db.conn.execute("INSERT OR IGNORE INTO previews VALUES (?, ?)", [picture, reading.preview])

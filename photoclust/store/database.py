@@ -5,14 +5,16 @@ import sqlite3
 import sys
 import threading
 import weakref
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import TypeVar
+from typing import Literal
 
+from filelock import FileLock
 from sqlite_utils import Database
 
 from photoclust.errors import PhotoclustError
+from photoclust.logs import log
 from photoclust.store import (
     catalog_schema,
     cleanup_schema,
@@ -20,9 +22,8 @@ from photoclust.store import (
     matches_schema,
     migrating,
     review_schema,
+    upkeep_schema,
 )
-
-Result = TypeVar("Result")
 
 # What the user made cannot be rebuilt, so it never shares a file with what can.
 USER_MIGRATIONS = [
@@ -36,6 +37,7 @@ CACHE_MIGRATIONS = [
     duplicates_schema.cache,
     matches_schema.cache,
     review_schema.cache,
+    upkeep_schema.cache,
 ]
 
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
@@ -49,8 +51,15 @@ _CAUSES = {
 }
 
 
+Damaged = Literal["database", "index", "preview", "description"]
+
+
 class DamagedCache(PhotoclustError):
-    """Something in the cache folder cannot be read. `Store.recovering` rebuilds it."""
+    """Something in the cache folder cannot be read. `store.damage` clears it away."""
+
+    def __init__(self, what: Damaged, picture: int = 0) -> None:
+        super().__init__("The library's cache is damaged; delete its cache folder and scan again")
+        self.what, self.picture = what, picture
 
 
 class Store:
@@ -58,13 +67,18 @@ class Store:
 
     def __init__(self, root: Path) -> None:
         self.root, self.cache = root, root / "cache"
-        self._user_path, self._cache_path = root / "library.db", self.cache / "cache.db"
+        self._user_path, self.cache_path = root / "library.db", self.cache / "cache.db"
         self._local = threading.local()
         self._generation = 0  # of the cache's file
         self._connections: weakref.WeakSet[_Connection] = weakref.WeakSet()
         self._lock = threading.Lock()
+        self.opened_damaged = False
         try:
-            self.recovering(self._prepare)
+            with self.explained():
+                self._prepare()
+        except DamagedCache:
+            log.info("The cache's database cannot be opened")
+            self.opened_damaged = True
         except OSError as error:
             exists = isinstance(error, FileExistsError)
             raise self._unusable("it is not a folder" if exists else str(error.strerror)) from error
@@ -74,7 +88,7 @@ class Store:
         """This thread's connection, which closes when the thread ends."""
         if getattr(self._local, "generation", None) != self._generation:
             connection = _Connection(self._user_path)
-            connection.db.execute("ATTACH DATABASE ? AS cache", [str(self._cache_path)])
+            connection.db.execute("ATTACH DATABASE ? AS cache", [str(self.cache_path)])
             connection.db.execute("PRAGMA cache.synchronous = NORMAL")
             connection.db.conn.set_authorizer(_no_new_tables)
             self._local.connection, self._local.generation = connection, self._generation
@@ -85,7 +99,7 @@ class Store:
     @contextmanager
     def writing(self) -> Iterator[Database]:
         """A transaction, or a part of the one under way. Keep it short: other writers wait."""
-        with self._explained():
+        with self.explained():
             db = self.db
             if db.conn.in_transaction:
                 yield db
@@ -95,19 +109,6 @@ class Store:
             with db.conn:
                 yield db
 
-    def recovering(self, work: Callable[[], Result]) -> Result:
-        """Do `work`, with storage failures as clear errors.
-
-        If it meets a damaged cache, that is emptied and `work` starts again.
-        """
-        try:
-            with self._explained():
-                return work()
-        except DamagedCache:
-            with self._explained():
-                self._empty_cache()
-                return work()
-
     def close(self) -> None:
         with self._lock:
             for connection in list(self._connections):
@@ -115,11 +116,9 @@ class Store:
 
     def _prepare(self) -> None:
         if migrating.is_current(self._user_path, USER_MIGRATIONS) and migrating.is_current(
-            self._cache_path, CACHE_MIGRATIONS
+            self.cache_path, CACHE_MIGRATIONS
         ):
             return
-        from filelock import FileLock
-
         self.root.mkdir(mode=0o700, parents=True, exist_ok=True)
         if not any(self.root.iterdir()):  # a folder that holds other things keeps its permissions
             self.root.chmod(0o700)
@@ -127,26 +126,34 @@ class Store:
             if not migrating.is_current(self._user_path, USER_MIGRATIONS):
                 migrating.migrate(self._user_path, USER_MIGRATIONS, backup=True)
             self.cache.mkdir(mode=0o700, exist_ok=True)
-            if not migrating.is_current(self._cache_path, CACHE_MIGRATIONS):
-                migrating.migrate(self._cache_path, CACHE_MIGRATIONS, backup=False)
+            if not migrating.is_current(self.cache_path, CACHE_MIGRATIONS):
+                migrating.migrate(self.cache_path, CACHE_MIGRATIONS, backup=False)
+                # A library with photos and no contents has lost its cache.
+                self.db.execute(
+                    """INSERT INTO rebuild_due SELECT 0 FROM files
+                    WHERE state != 'missing' AND NOT EXISTS (SELECT 1 FROM contents) LIMIT 1"""
+                )
 
-    def _empty_cache(self) -> None:
-        """Only the database: whatever else the cache folder holds is named by its rows."""
+    def replace_cache(self, source: Path) -> None:
+        """Overwrite the cache's database, however damaged, in a way that connections follow."""
         try:
-            migrating.empty(self._cache_path, CACHE_MIGRATIONS)
+            migrating.copy(source, self.cache_path)
         except sqlite3.DatabaseError as error:
             if _code(error) not in (*_DAMAGE, sqlite3.SQLITE_READONLY):
                 raise
-            # Even its header is gone. Each thread connects anew, to a new file.
+            log.info("The cache's database gets a new file: %s", error)
+            # Even its header is gone. Each thread connects anew.
             if sys.platform == "win32":  # where an open file cannot be removed
                 self.close()
             for ending in ("", "-wal", "-shm"):
-                Path(f"{self._cache_path}{ending}").unlink(missing_ok=True)
-            self._prepare()
+                Path(f"{self.cache_path}{ending}").unlink(missing_ok=True)
+            migrating.copy(source, self.cache_path)
             self._generation += 1
+        self.opened_damaged = False
 
     @contextmanager
-    def _explained(self) -> Iterator[None]:
+    def explained(self) -> Iterator[None]:
+        """Turns failures of the storage into clear errors, or `DamagedCache`."""
         try:
             yield
         except sqlite3.DatabaseError as error:
@@ -167,7 +174,7 @@ class Store:
         except sqlite3.DatabaseError:
             intact = False
         if intact:
-            return DamagedCache(f"The cache in {self.cache} is damaged; delete it and scan again")
+            return DamagedCache("database")
         return self._unusable("library.db is damaged; restore it from a backup, or move it away")
 
     def _unusable(self, cause: str) -> PhotoclustError:

@@ -6,7 +6,7 @@ import numpy as np
 
 from photoclust.features import local
 from photoclust.features.description import Description
-from photoclust.store.database import Store
+from photoclust.store.database import DamagedCache, Store
 
 
 def described(store: Store) -> set[int]:
@@ -16,7 +16,12 @@ def described(store: Store) -> set[int]:
 def load(store: Store, picture: int, describer: local.Describer) -> Description | None:
     query = "SELECT * FROM descriptions WHERE picture = ?"
     for _, width, height, palette, *packed in store.db.execute(query, [picture]).fetchall():
-        features = local.unpack(packed[0], packed[1], (width, height), describer)
+        try:
+            features = local.unpack(packed[0], packed[1], (width, height), describer)
+        except (ValueError, TypeError) as error:
+            raise DamagedCache("description", picture) from error
+        if len(features.frames) != len(features.descriptors):
+            raise DamagedCache("description", picture)
         return Description(features, np.frombuffer(palette, np.uint8))
     return None
 

@@ -22,9 +22,9 @@ class MemberRow(NamedTuple):
     file: int
     picture: int
     relation: str
-    label: str
-    reason: str
-    gain: int  # bytes that removing it frees, if that is proposed
+    reason: str  # a `Reason`: why it is the keeper, or what it is to its reference
+    reference: int  # the file that it is described against
+    change: int  # for an edit: the `Change` from the best picture
 
 
 def originals(store: Store) -> dict[int, int]:
@@ -64,19 +64,14 @@ def lookalikes(store: Store) -> list[PicturePair]:
     return store.db.execute("SELECT a, b FROM lookalikes ORDER BY a, b").fetchall()
 
 
-def found_at(store: Store) -> int | None:
-    """The catalog's revision when the search for copies last left nothing open."""
-    return store.db.execute("SELECT max(revision) FROM copies_found").fetchall()[0][0]
-
-
 def preview_changes(store: Store, pairs: Iterable[PicturePair]) -> dict[PicturePair, float]:
     """For those of `pairs` that have one."""
-    read, query = store.db.conn.execute, "SELECT changed FROM glances WHERE a = ? AND b = ?"
+    read, query = store.db.conn.execute, "SELECT changed FROM preview_changes WHERE a = ? AND b = ?"
     return {pair: changed for pair in pairs for (changed,) in read(query, pair)}
 
 
 def comparisons(store: Store, check: Check) -> dict[PicturePair, Comparison]:
-    return _comparisons(store, f"{check}_verdicts")
+    return _comparisons(store, f"{check}_comparisons")
 
 
 def members(store: Store) -> list[MemberRow]:
@@ -93,7 +88,7 @@ def group_files(store: Store, file: int) -> list[int]:
 
 
 def add_preview_changes(store: Store, changed: Mapping[PicturePair, float]) -> None:
-    _insert(store, "glances", [(*pair, share) for pair, share in changed.items()])
+    _insert(store, "preview_changes", [(*pair, share) for pair, share in changed.items()])
 
 
 def add_comparisons(
@@ -101,22 +96,18 @@ def add_comparisons(
 ) -> None:
     _insert(
         store,
-        f"{check}_verdicts",
+        f"{check}_comparisons",
         [(*pair, *comparison) for pair, comparison in comparisons.items()],
     )
 
 
 def save_copies(
-    store: Store,
-    found: Mapping[int, Copy],
-    near: Mapping[PicturePair, Comparison],
-    revision: int | None,
+    store: Store, found: Mapping[int, Copy], near: Mapping[PicturePair, Comparison]
 ) -> None:
     with store.writing() as db:
         _replace(store, "copies", [(picture, *copy) for picture, copy in found.items()])
         _replace(store, "near_copies", [(*pair, *comparison) for pair, comparison in near.items()])
-        _replace(store, "copies_found", [] if revision is None else [(revision,)])
-        for table in "glances", "copy_verdicts", "edit_verdicts":
+        for table in "preview_changes", "copy_comparisons", "edit_comparisons":
             db.execute(f"DELETE FROM {table} WHERE NOT ({_BOTH_HAVE_FILES})")
 
 

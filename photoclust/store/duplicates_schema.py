@@ -53,3 +53,24 @@ def create_duplicates(db: Database) -> None:
             gain INTEGER NOT NULL
         )"""
     )
+
+
+@cache()
+def store_members_as_codes(db: Database) -> None:
+    for table in "duplicate_members", "copies_found":
+        db.execute(f"DROP TABLE {table}")
+    db.execute(
+        """CREATE TABLE duplicate_members (
+            position INTEGER PRIMARY KEY,
+            duplicate_group INTEGER NOT NULL,
+            file INTEGER NOT NULL,
+            picture INTEGER NOT NULL,
+            relation TEXT NOT NULL,
+            reason TEXT NOT NULL,
+            reference INTEGER NOT NULL,
+            change INTEGER NOT NULL
+        )"""
+    )
+    db.execute("ALTER TABLE glances RENAME TO preview_changes")
+    for check in "copy", "edit":
+        db.execute(f"ALTER TABLE {check}_verdicts RENAME TO {check}_comparisons")

@@ -17,7 +17,9 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 
 from photoclust.retrieval.segments import Segment, merge_segments
+from photoclust.store import index_checksums
 from photoclust.store.database import DamagedCache, Store
+from photoclust.store.index_checksums import index_folder
 from photoclust.vocabulary.synonyms import Synonyms
 from photoclust.vocabulary.words import Vocabulary
 
@@ -54,16 +56,24 @@ def synonyms_of(store: Store, vocabulary: str) -> SynonymsRow | None:
 
 
 def load(store: Store, kind: type[Arrays], name: str) -> Arrays:
+    paths = _paths(index_folder(store) / name, kind).values()
+    if (intact := index_checksums.is_intact(store, name)) is False:
+        raise DamagedCache("index")
     try:
-        paths = _paths(_folder(store) / name, kind).values()
-        return kind(*(np.asarray(np.load(path, mmap_mode="r")) for path in paths))
+        arrays = kind(*(np.asarray(np.load(path, mmap_mode="r")) for path in paths))
+        if intact is None:  # its checksums were lost, or it is from format 1, which had none
+            if isinstance(arrays, Segment):
+                _check_bounds(arrays)
+            index_checksums.record(store, paths)
     except (FileNotFoundError, ValueError, EOFError) as error:
-        raise DamagedCache(f"The search index in {_folder(store)} is damaged") from error
+        index_checksums.condemn(store, name)
+        raise DamagedCache("index") from error
+    return arrays
 
 
 def add_vocabulary(store: Store, vocabulary: Vocabulary, pictures: int) -> VocabularyRow:
     """It replaces any other that was still being filled."""
-    row = VocabularyRow(_write(_new_folder(store), vocabulary), pictures, False)
+    row = VocabularyRow(_write(store, _new_folder(store), vocabulary), pictures, False)
     with store.writing() as db:
         db.execute("DELETE FROM vocabularies WHERE NOT active")
         db.execute("INSERT INTO vocabularies VALUES (?, ?, ?)", row)
@@ -71,23 +81,23 @@ def add_vocabulary(store: Store, vocabulary: Vocabulary, pictures: int) -> Vocab
 
 
 def activate(store: Store, vocabulary: str) -> None:
-    """Drop the vocabulary before it. Every picture is then due to be matched again."""
+    """Drop the vocabulary before it, if any. Every picture is then due to be matched again."""
     with store.writing() as db:
+        db.execute("DELETE FROM matched WHERE EXISTS (SELECT 1 FROM vocabularies WHERE active)")
         db.execute("DELETE FROM vocabularies WHERE name != ?", [vocabulary])
         db.execute("DELETE FROM segments WHERE vocabulary != ?", [vocabulary])
         db.execute("DELETE FROM synonyms WHERE vocabulary != ?", [vocabulary])
         db.execute("UPDATE vocabularies SET active = 1")
-        db.execute("DELETE FROM matched")
 
 
 def add_synonyms(store: Store, vocabulary: str, synonyms: Synonyms, pictures: int) -> None:
-    name = _write(_new_folder(store), synonyms)
+    name = _write(store, _new_folder(store), synonyms)
     with store.writing() as db:
         db.execute("REPLACE INTO synonyms VALUES (?, ?, ?)", [vocabulary, name, pictures])
 
 
 def add_segment(store: Store, vocabulary: str, segment: Segment) -> None:
-    _name_segment(store, vocabulary, _write(_new_folder(store), segment), [])
+    _name_segment(store, vocabulary, _write(store, _new_folder(store), segment), [])
 
 
 def merge(store: Store, vocabulary: str, names: Sequence[str], live: np.ndarray) -> None:
@@ -95,14 +105,14 @@ def merge(store: Store, vocabulary: str, names: Sequence[str], live: np.ndarray)
     parts = [load(store, Segment, name) for name in names]
     folder = _new_folder(store)
     merged = merge_segments(parts, live, partial(_mapped, folder))
-    _name_segment(store, vocabulary, _write(folder, merged), names)
+    _name_segment(store, vocabulary, _write(store, folder, merged), names)
 
 
 def sweep(store: Store) -> None:
     """Only for the holder of the write lock. Windows keeps mapped files until a later sweep."""
-    tables = "vocabularies", "segments", "synonyms"
-    named = {name for table in tables for (name,) in store.db.execute(f"SELECT name FROM {table}")}
-    for folder in _folder(store).glob("*"):
+    named = index_checksums.named_folders(store)
+    index_checksums.forget_all_but(store, named)
+    for folder in index_folder(store).glob("*"):
         if folder.name not in named:
             shutil.rmtree(folder, ignore_errors=True)
 
@@ -113,12 +123,16 @@ def _name_segment(store: Store, vocabulary: str, name: str, replaced: Sequence[s
         db.execute("INSERT INTO segments (name, vocabulary) VALUES (?, ?)", [name, vocabulary])
 
 
-def _folder(store: Store) -> Path:
-    return store.cache / "index"
+def _check_bounds(segment: Segment) -> None:
+    """The compiled loops follow these numbers without looking."""
+    starts, postings = segment.starts, len(segment.owners)
+    ordered = starts[0] == 0 and starts[-1] == postings and (starts[1:] >= starts[:-1]).all()
+    if not ordered or (postings and segment.owners.max() >= len(segment.pictures)):
+        raise ValueError("A posting lies outside its segment")
 
 
 def _new_folder(store: Store) -> Path:
-    folder = _folder(store) / uuid.uuid4().hex
+    folder = index_folder(store) / uuid.uuid4().hex
     folder.mkdir(parents=True)
     return folder
 
@@ -127,13 +141,14 @@ def _paths(folder: Path, arrays: Any) -> dict[str, Path]:
     return {field.name: folder / f"{field.name}.npy" for field in dataclasses.fields(arrays)}
 
 
-def _write(folder: Path, arrays: object) -> str:
+def _write(store: Store, folder: Path, arrays: object) -> str:
     """Write the arrays that are not mapped from the folder already, and return its name."""
     for field, path in _paths(folder, arrays).items():
         if not path.exists():
             _save(path, getattr(arrays, field))
         with path.open("r+b") as file:
             os.fsync(file.fileno())
+    index_checksums.record(store, _paths(folder, arrays).values())
     return folder.name
 
 

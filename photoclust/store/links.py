@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 
+import numpy as np
+
 from photoclust.matching.relations import Change, Link
 from photoclust.model import Relation
 from photoclust.store.database import Store
@@ -62,8 +64,6 @@ def drop_unused(store: Store) -> None:
 def _links(store: Store, condition: str, values: Sequence[object] = ()) -> list[Link]:
     found = []
     for row in store.db.execute(f"SELECT * FROM links WHERE {condition} ORDER BY a, b", values):
-        import numpy as np
-
         a, b, relation, score, inliers, change, matrix = row
         homography = np.frombuffer(matrix, "<f8").reshape(3, 3) if matrix else None
         found.append(Link(a, b, Relation(relation), score, inliers, homography, Change(change)))

@@ -36,25 +36,17 @@ def migrate(path: Path, sets: Sequence[Migrations], *, backup: bool) -> None:
     path.touch(mode=0o600)
     with closing(connect(path)) as db:
         if backup and (applied := _applied(db)):
-            _back_up(db, path.with_name(f"{path.stem}-backup-{len(applied)}.db"))
+            copy(path, path.with_name(f"{path.stem}-backup-{len(applied)}.db"))
         db.enable_wal()
         with db.atomic():
             for migrations in sets:
                 migrations.apply(db)
 
 
-def empty(path: Path, sets: Sequence[Migrations]) -> None:
-    """Overwrite all content, however damaged, in a way that open connections follow."""
-    with closing(connect(":memory:")) as fresh, closing(connect(path)) as db:
-        for migrations in sets:
-            migrations.apply(fresh)
-        fresh.conn.backup(db.conn)
-
-
-def _back_up(db: Database, path: Path) -> None:
-    path.touch(mode=0o600)
-    with closing(connect(path)) as copy:
-        db.conn.backup(copy.conn)
+def copy(source: Path, target: Path) -> None:
+    target.touch(mode=0o600)
+    with closing(connect(source)) as old, closing(connect(target)) as new:
+        old.conn.backup(new.conn)
 
 
 def _applied(db: Database) -> set[tuple[str, str]]:

@@ -1,18 +1,18 @@
-"""Which stages are up to date with the catalog, so that a rescan can skip them."""
+"""Which stages of a scan are up to date with the catalog, so that a rescan can skip them."""
 
-from typing import Literal
-
-from photoclust.store import catalog
 from photoclust.store.database import Store
 
-Milestone = Literal["grouped", "matched"]
+
+def reached(store: Store) -> set[str]:
+    query = "SELECT name FROM milestones WHERE revision = (SELECT value FROM revision)"
+    return {name for (name,) in store.db.execute(query)}
 
 
-def is_reached(store: Store, name: Milestone) -> bool:
-    rows = store.db.execute("SELECT revision FROM milestones WHERE name = ?", [name]).fetchall()
-    return rows == [(catalog.revision(store),)]
-
-
-def reach(store: Store, name: Milestone) -> None:
+def reach(store: Store, name: str) -> None:
     with store.writing() as db:
-        db.execute("REPLACE INTO milestones VALUES (?, ?)", [name, catalog.revision(store)])
+        db.execute("REPLACE INTO milestones SELECT ?, value FROM revision", [name])
+
+
+def forget(store: Store, name: str) -> None:
+    with store.writing() as db:
+        db.execute("DELETE FROM milestones WHERE name = ?", [name])

@@ -2,14 +2,12 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import groupby
-from typing import TYPE_CHECKING
+
+import numpy as np
 
 from photoclust.store.database import Store
 
-if TYPE_CHECKING:
-    import numpy as np
-
-Links = tuple["np.ndarray", "np.ndarray"]  # (m, 2) pictures, and (m,) scores
+Links = tuple[np.ndarray, np.ndarray]  # (m, 2) pictures, and (m,) scores
 
 
 def members(store: Store) -> list[list[int]]:
@@ -20,8 +18,6 @@ def members(store: Store) -> list[list[int]]:
 
 def links(store: Store) -> Links:
     """Unlike the table of links, these load at once and hold still while a scan runs."""
-    import numpy as np
-
     rows = store.db.execute("SELECT ends, scores FROM scene_graph").fetchall()
     ends, scores = rows[0] if rows else (b"", b"")
     return np.frombuffer(ends, "<i8").reshape(-1, 2), np.frombuffer(scores, "<f8")

@@ -1,10 +1,12 @@
 """The library's settings: those chosen, and those that the stored matches were made with."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 
 from photoclust.errors import PhotoclustError
-from photoclust.store import catalog
+from photoclust.model import Settings
+from photoclust.store import catalog, parts
 from photoclust.store.database import Store
+from photoclust.store.parts import Part
 
 CHOICES = {
     "descriptor": ("sift", "wlsf", "wlsf-pi"),
@@ -24,23 +26,6 @@ LIMITS = {
     ("vocabulary", "akm"): 200_000,
     ("vocabulary", "rakm"): 200_000,
 }
-# What each plain choice sets. It leaves the other settings alone.
-PRESETS = {
-    "everyday": {"descriptor": "sift", "geometry": "general", "subjects": "scenes"},
-    "negatives": {"descriptor": "wlsf-pi", "geometry": "general", "subjects": "scenes"},
-    "individuals": {"descriptor": "sift", "geometry": "same-framing", "subjects": "individuals"},
-}
-
-
-@dataclass(frozen=True, slots=True)
-class Settings:
-    descriptor: str = "sift"
-    vocabulary: str = "hkm"
-    scoring: str = "hamming"
-    synonyms: str = "off"
-    candidates: str = "index"
-    geometry: str = "general"
-    subjects: str = "scenes"
 
 
 def chosen(store: Store) -> Settings:
@@ -74,8 +59,7 @@ def apply_chosen(store: Store) -> None:
         for key in new:
             if new[key] != old[key]:
                 same_postings = {new[key], old[key]} == _SHARE_POSTINGS
-                for table in _LINKS if same_postings else _OUTDATES[key]:
-                    db.execute(f"DELETE FROM {table}")
+                parts.drop(store, Part.LINKS if same_postings else _OUTDATES[key])
         db.conn.executemany("REPLACE INTO applied_settings VALUES (?, ?)", new.items())
 
 
@@ -90,14 +74,12 @@ def _check_limits(store: Store, values: dict[str, str]) -> None:
 
 
 _SHARE_POSTINGS = {"tfidf", "hierarchical"}
-_LINKS = ("links", "matched", "milestones")
-_INDEX = ("vocabularies", "segments", "synonyms", *_LINKS)
 _OUTDATES = {
-    "descriptor": ("descriptions", *_INDEX),
-    "subjects": ("descriptions", *_INDEX),
-    "vocabulary": _INDEX,
-    "scoring": ("segments", *_LINKS),
-    "synonyms": ("synonyms", "milestones"),
-    "candidates": _LINKS,
-    "geometry": _LINKS,
+    "descriptor": Part.DESCRIPTIONS,
+    "subjects": Part.DESCRIPTIONS,
+    "vocabulary": Part.VOCABULARY,
+    "scoring": Part.SEGMENTS,
+    "synonyms": Part.SYNONYMS,
+    "candidates": Part.LINKS,
+    "geometry": Part.LINKS,
 }

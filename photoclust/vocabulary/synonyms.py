@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy import sparse
-from scipy.sparse.csgraph import connected_components
 
+from photoclust.partition import components
 from photoclust.vocabulary.forest import Forest
 from photoclust.vocabulary.mixtures import MIN_VARIANCE, log_density
 from photoclust.vocabulary.words import Run, in_blocks
@@ -37,7 +37,7 @@ def from_tracks(tracks: np.ndarray, words: np.ndarray, count: int) -> Synonyms:
 
 
 def from_overlap(centres: np.ndarray, variances: np.ndarray, run: Run = map) -> Synonyms:
-    """Spherical Gaussians that overlap are joined into sets, whose words are synonyms."""
+    """Spherical Gaussians that overlap are components into sets, whose words are synonyms."""
     count, dimensions = centres.shape
 
     def cosines(a: np.ndarray, b: np.ndarray) -> np.ndarray:
@@ -50,7 +50,7 @@ def from_overlap(centres: np.ndarray, variances: np.ndarray, run: Run = map) -> 
     near, _ = in_blocks(lambda block: forest.nearest(block, min(SYNONYMS + 1, count)), centres, run)
     close = np.column_stack([cosines(words, column) for column in near.T]) >= MIN_COSINE
     a, b = np.nonzero(close)[0], near[close]
-    sets = joined(a, b, count)
+    sets = components(count, np.column_stack([a, b]))
     small = np.flatnonzero(np.bincount(sets)[sets] <= MAX_JOINED)
     members = sparse.csr_array((np.ones(len(small)), (small, sets[small])), (count, count))
     direct = sparse.csr_array((np.ones(len(a)), (a, b)), (count, count))
@@ -66,12 +66,6 @@ def cell_variances(
     typical = distances.sum() / max(len(distances), 1)
     totals = np.bincount(words, distances, count) + PRIOR_POINTS * typical
     return np.maximum(totals / (np.bincount(words, minlength=count) + PRIOR_POINTS), MIN_VARIANCE)
-
-
-def joined(a: np.ndarray, b: np.ndarray, count: int) -> np.ndarray:
-    """The set of each of `count` items, once each `a` is joined with its `b`."""
-    graph = sparse.coo_array((np.ones(len(a), np.bool_), (a, b)), (count, count))
-    return connected_components(graph, directed=False)[1]
 
 
 def _strongest(words: np.ndarray, others: np.ndarray, weights: np.ndarray, count: int) -> Synonyms:

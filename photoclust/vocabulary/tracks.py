@@ -12,8 +12,8 @@ from photoclust.features.local import Features
 from photoclust.matching.correspondences import correspond
 from photoclust.matching.homography import project_frames
 from photoclust.matching.ransac import TOLERANCE, Match, fit_matches
+from photoclust.partition import components
 from photoclust.vocabulary.kmeans import squared_lengths
-from photoclust.vocabulary.synonyms import joined
 
 OFFSETS = 3  # K of the circulant graph: a picture is matched with 2K others
 MIN_SUPPORT = 12  # chance matches stay well below it, and would teach false synonyms
@@ -113,7 +113,7 @@ def _onto(features: Features, reference: Features) -> Features | None:
 
 
 def _tracks(a: np.ndarray, b: np.ndarray, descriptors: np.ndarray, pictures: int) -> Tracks:
-    labels = joined(a, b, len(descriptors))
+    labels = components(len(descriptors), np.column_stack([a, b]))
     lengths = np.bincount(labels)[labels]
     tracked = (lengths > 1) & (lengths <= MAX_A_PICTURE * pictures)
     return Tracks(np.unique(labels[tracked], return_inverse=True)[1], descriptors[tracked])

@@ -6,7 +6,9 @@ from click.testing import CliRunner
 
 from photoclust.cli.main import photoclust
 from photoclust.library import setting_texts
-from photoclust.store.settings import CHOICES, PRESETS, Settings
+from photoclust.library.presets import PRESET_VALUES
+from photoclust.model import Settings
+from photoclust.store.settings import CHOICES
 
 
 @pytest.fixture
@@ -26,7 +28,7 @@ def test_a_change_is_kept_in_any_letter_case(config):
 def test_a_preset_leaves_the_other_settings_alone(config):
     config("scoring", "soft")
     found = json.loads(config("--preset", "individuals", "--json").stdout)
-    assert found == asdict(Settings(scoring="soft", **PRESETS["individuals"]))
+    assert found == asdict(Settings(scoring="soft", **PRESET_VALUES["individuals"]))
 
 
 @pytest.mark.parametrize(
@@ -42,4 +44,4 @@ def test_a_mistake_lists_the_choices_and_changes_nothing(config, words, hint):
 
 def test_every_choice_is_explained():
     assert {key: tuple(s.values) for key, s in setting_texts.SETTINGS.items()} == CHOICES
-    assert setting_texts.PRESETS.keys() == PRESETS.keys()
+    assert setting_texts.PRESETS.keys() == PRESET_VALUES.keys()

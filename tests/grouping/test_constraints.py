@@ -3,7 +3,7 @@ from itertools import combinations
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from photoclust.grouping.constraints import Partition, Verdict, contradicted, obey
+from photoclust.grouping.constraints import Verdict, contradicted, obey, partition_of
 
 NODE = st.integers(0, 9)
 PAIRS = st.lists(st.tuples(NODE, NODE, st.booleans()).filter(lambda v: v[0] != v[1]), max_size=12)
@@ -45,7 +45,7 @@ def test_consistent_verdicts_always_hold(pairs, labels):
     accepted = []
     for verdict in numbered(*pairs):
         chain = contradicted(accepted, *verdict[1:])
-        assert bool(chain) == (Partition(accepted).implied(*verdict[1:3]) == (not verdict.same))
+        assert bool(chain) == (partition_of(accepted).implied(*verdict[1:3]) == (not verdict.same))
         accepted += [] if chain else [verdict]
     clusters = [[n for n in range(10) if labels[n] == label] for label in set(labels)]
     groups = obeyed(clusters, accepted, list(combinations(range(10), 2)))

@@ -4,14 +4,8 @@ import pytest
 
 from photoclust.files.facts import Facts
 from photoclust.grouping.duplicates import join_edits, other_moment
-from photoclust.grouping.keepers import (
-    Contender,
-    Edit,
-    changes_from,
-    edit_label,
-    in_doubt,
-    rank_pictures,
-)
+from photoclust.grouping.keepers import Contender, Edit, changes_from, in_doubt, rank_pictures
+from photoclust.library.duplicates.wording import edit_label, sentence
 from photoclust.matching.copies.findings import Comparison, Finding
 from photoclust.matching.relations import Change
 
@@ -45,7 +39,7 @@ def test_the_keeper_is_not_just_the_larger_file(winner, loser, change, source, w
     for edit in Edit(1, 2, change, 1, source), Edit(2, 1, change.reversed(), 1, source):
         order, reason = rank_pictures(candidates, [edit])
         assert order == [1, 2]
-        assert words in reason
+        assert words in sentence(reason, None, None)
 
 
 def test_an_undecided_enlargement_is_a_copy_only_of_a_camera_file():

@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 from photoclust.grouping import markov
-from photoclust.grouping.markov import components, markov_clusters
+from photoclust.grouping.markov import markov_clusters
+from photoclust.partition import components
 
 
 def partition(labels):

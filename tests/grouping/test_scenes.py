@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from photoclust.grouping import scenes
 from photoclust.grouping.cuts import INSIDE, chance, strength, tree_cuts
 from photoclust.grouping.graph import looked_up
-from photoclust.grouping.markov import components
+from photoclust.partition import components
 from tests.grouping.graphs import FIRM, clique, graph_of
 
 

@@ -5,9 +5,10 @@ from PySide6.QtCore import Qt
 
 from photoclust.gui.scanning import ScanState
 from photoclust.gui.settings.dialog import RESCAN, SettingsDialog
+from photoclust.library.presets import PRESET_VALUES
 from photoclust.library.setting_texts import LEARNT_SYNONYMS
+from photoclust.model import Settings
 from photoclust.store import settings
-from photoclust.store.settings import PRESETS, Settings
 from tests.gui.driving import LEFT, press, settle, wait
 
 
@@ -30,7 +31,7 @@ def test_saving_a_change_rescans_with_it(qtbot, browsing, album_library):
     assert dialog.note.text() == RESCAN
     qtbot.mouseClick(dialog.save, LEFT)
     settle(qtbot, browsing)
-    assert settings.applied(album_library._store) == Settings(**PRESETS["negatives"])
+    assert settings.applied(album_library._store) == Settings(**PRESET_VALUES["negatives"])
 
 
 @pytest.mark.parametrize(
@@ -62,7 +63,7 @@ def test_plain_choices_and_single_settings_follow_each_other(qtbot, window):
 
 
 def test_stored_settings_are_shown_and_survive_the_switch(qtbot, window, library):
-    stored = library.configure(**PRESETS["individuals"], synonyms="overlap")
+    stored = library.configure(**PRESET_VALUES["individuals"], synonyms="overlap")
     dialog = open_settings(qtbot, window)
     assert (chosen(dialog), dialog.learning.isChecked()) == (["individuals"], True)
     qtbot.mouseClick(dialog.learning, LEFT)

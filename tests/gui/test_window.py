@@ -9,6 +9,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QWidget
 
 from photoclust.errors import PhotoclustError
+from photoclust.gui import assembly
 from photoclust.gui.assembly import PAGES
 from photoclust.gui.failures import Failures
 from photoclust.gui.look import theme
@@ -55,7 +56,7 @@ def test_a_dropped_folder_is_grouped(qtbot, window, album):
     assert {labels["astronaut.jpg"], labels["astronaut 2.jpg"]} == {"Best", "Identical"}
     entry = next(entry for entry in window.sidebar.entries if entry.title == "Duplicates")
     assert entry.number == 2
-    assert entry.note.endswith("kB to gain")
+    assert entry.note.endswith("kB in copies")
 
     scenes = sections(go(qtbot, window, "Scenes").grid)
     assert ["ride 10.jpg", "ride 9.jpg"] in map(sorted, scenes)
@@ -325,3 +326,19 @@ def test_a_page_reached_by_its_key_has_the_focus(qtbot, browsing):
             settle(qtbot, browsing)
             focus = QApplication.focusWidget()
             assert focus is browsing.page or browsing.page.isAncestorOf(focus), action.text()
+
+
+def test_a_lost_cache_is_announced_and_rebuilt(qtbot, launch, folder, tmp_path, monkeypatch):
+    for name in "a.jpg", "b.jpg":
+        samples.save(samples.photo("cat"), folder / name)
+    with Library(tmp_path / "lost") as library:
+        library.scan(folder)
+    shutil.rmtree(library.path / "cache")
+    with Library(library.path) as library:
+        told = []
+        listen = [lambda window: window.workspace.notice_requested.connect(told.append)]
+        monkeypatch.setattr(assembly, "FEATURES", assembly.FEATURES + listen)
+        window = launch(library)
+        wait(qtbot, lambda: len(window.workspace.catalog.duplicates.value.items) == 1)
+        settle(qtbot, window)
+        assert "is being rebuilt" in told[0]

@@ -6,8 +6,9 @@ from PIL import Image
 from photoclust.errors import PhotoclustError
 from photoclust.library.scenes import matchables
 from photoclust.library.search.indexing import index_parts, load_synonyms
+from photoclust.model import Settings
 from photoclust.store import links, settings
-from photoclust.store.settings import CHOICES, Settings
+from photoclust.store.settings import CHOICES
 from tests import samples
 from tests.scanned_once import copied_library, scan_once
 

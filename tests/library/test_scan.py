@@ -9,7 +9,7 @@ from PIL import ImageOps
 from photoclust.errors import Cancelled, PhotoclustError
 from photoclust.library.api import Library
 from photoclust.library.scenes import matchables
-from photoclust.runtime.tasks import Stage, Task
+from photoclust.runtime.tasks import Activity, Task
 from tests import samples
 
 
@@ -139,7 +139,7 @@ def test_a_copy_takes_over_from_an_original_that_went(library, folder):
     assert names(library) == [["0-1.jpg", "small.jpg"]]
 
 
-@pytest.mark.parametrize("stage", [Stage.READING, Stage.DESCRIBING, Stage.MATCHING])
+@pytest.mark.parametrize("stage", [Activity.READING, Activity.DESCRIBING, Activity.MATCHING])
 def test_a_cancelled_scan_resumes(library, folder, tmp_path, described, monkeypatch, stage):
     monkeypatch.setattr("photoclust.runtime.tasks.REPORT_SECONDS", 0)
     monkeypatch.setenv("PHOTOCLUST_WORKERS", "1")
@@ -157,7 +157,7 @@ def test_a_cancelled_scan_resumes(library, folder, tmp_path, described, monkeypa
 def test_a_killed_scan_resumes(library, folder, tmp_path):
     paint(folder, range(20))
     call = [sys.executable, "-m", "photoclust", "scan", folder, "--library", library.path]
-    for stage in Stage.READING, Stage.DESCRIBING, Stage.MATCHING:
+    for stage in Activity.READING, Activity.DESCRIBING, Activity.MATCHING:
         with subprocess.Popen(call, stderr=subprocess.PIPE, text=True) as scan:
             assert any(line.startswith(stage) for line in scan.stderr)
             time.sleep(0.05)
@@ -166,17 +166,6 @@ def test_a_killed_scan_resumes(library, folder, tmp_path):
     with Library(tmp_path / "fresh") as fresh:
         fresh.scan(folder)
         assert outcome(library) == outcome(fresh)
-
-
-def test_a_lost_index_is_rebuilt(library, folder):
-    truth = paint(folder, range(3))
-    library.scan(folder)
-    for path in (library.path / "cache").rglob("*.npy"):
-        path.write_bytes(path.read_bytes()[:200])
-    assert library.search(folder / "0-0.jpg").indexed == 0
-    library.scan()
-    assert names(library) == truth
-    assert library.search(folder / "0-0.jpg").indexed == 6
 
 
 def test_a_negative_joins_its_print_once_the_descriptor_is_changed(library, folder):

@@ -1,6 +1,6 @@
 import numpy as np
 
-from photoclust.retrieval.thumbnails import ShapesAndTimes, components, nearest
+from photoclust.retrieval.thumbnails import ShapesAndTimes, nearest
 
 
 def alike(count):
@@ -30,4 +30,4 @@ def test_another_shape_or_capture_time_rules_a_pair_out():
         np.zeros((5, 12)), ShapesAndTimes(widths, heights, np.array([7, 0, 0, 8, 7])), 5
     )
     assert [row for _, row in found[0]] == [1, 4]
-    assert list(components(found)) == [[0, 1, 3, 4]]
+    assert [row for row, near in enumerate(found) if near] == [0, 1, 3, 4]

@@ -7,15 +7,20 @@ import time
 import pytest
 
 from photoclust.errors import Cancelled, PhotoclustError, Unreadable
+from photoclust.logs import LOG_NAME, logging_to
 from photoclust.runtime.tasks import Task
 from photoclust.runtime.workers import Crashed, Killed, Workers, worker_count
 
 JOBS = """
 import ctypes, os, signal, time
-from photoclust.errors import Unreadable
-from photoclust.library.worker_process import ask
+from photoclust.errors import Problem, Unreadable
+from photoclust.logs import tolerating
+from photoclust.runtime.worker_process import ask
 
 def behave(item):
+    if item == "tolerate":
+        with tolerating("Reading a.jpg", KeyError):
+            raise KeyError("gone")
     if item == "crash":
         ctypes.string_at(0)
     if item == "killed":
@@ -23,7 +28,7 @@ def behave(item):
     if item == "hang":
         ctypes.PyDLL(None).sleep(600)  # holding the interpreter lock
     if item == "refuse":
-        raise Unreadable("No")
+        raise Unreadable(Problem.SYSTEM, "No")
     if item == "bug":
         raise KeyError(item)
     if item == "sleep":
@@ -113,7 +118,7 @@ def test_pausing_holds_back_further_items(workers, behave):
 def test_workers_of_an_unguarded_script_end_when_it_is_killed(behave, tmp_path):
     script = tmp_path / "script.py"
     script.write_text(
-        "from photoclust.library.workers import Task, Workers\nfrom worker_jobs import behave\n"
+        "from photoclust.runtime.workers import Task, Workers\nfrom worker_jobs import behave\n"
         "list(Workers(1).map(behave, ['sleep'], Task(), answer=lambda _, p: print(p, flush=True)))"
     )
     with subprocess.Popen([sys.executable, script], stdout=subprocess.PIPE) as parent:
@@ -139,3 +144,9 @@ def test_the_count_can_be_chosen(monkeypatch):
     monkeypatch.setenv("PHOTOCLUST_WORKERS", "many")
     with pytest.raises(PhotoclustError, match="PHOTOCLUST_WORKERS"):
         worker_count()
+
+
+def test_what_a_worker_tolerates_reaches_the_log(behave, tmp_path):
+    with logging_to(tmp_path), Workers(1) as workers:
+        list(workers.map(behave, ["tolerate"], Task()))
+    assert "Reading a.jpg failed: KeyError" in (tmp_path / LOG_NAME).read_text()

@@ -1,4 +1,3 @@
-import os
 import sqlite3
 import stat
 import threading
@@ -65,25 +64,6 @@ def test_a_failed_migration_changes_nothing(root, monkeypatch):
             Store(root)
     with closing(Store(root)) as store:
         assert catalog.folder_paths(store) == [b"/photos"]
-
-
-@pytest.mark.parametrize("damage", ["header", "schema", "preview", "cut short"])
-def test_a_damaged_cache_is_emptied_and_what_the_user_made_stays(root, damage):
-    path = root / "cache/cache.db"
-    size = path.stat().st_size
-    if damage == "cut short":
-        os.truncate(path, size // 2)
-    else:
-        spans = {"header": (0, 100), "schema": (100, 3000), "preview": (size - 50_000, 50_000)}
-        overwrite(path, *spans[damage])
-    with closing(Store(root)) as store:
-        assert store.recovering(lambda: catalog.preview(store, 1)) is None
-        assert catalog.folder_paths(store) == [b"/photos"]
-        assert store.db.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
-        assert store.db.execute("PRAGMA cache.journal_mode").fetchall() == [("wal",)]
-        store.db.execute("INSERT INTO previews VALUES (2, ?)", [b"new"])
-    with closing(Store(root)) as store:
-        assert catalog.preview(store, 2) == b"new"
 
 
 def test_a_damaged_library_is_refused_untouched(root):

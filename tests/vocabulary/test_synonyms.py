@@ -8,8 +8,9 @@ from hypothesis import strategies as st
 from photoclust.features.local import Describer, Features
 from photoclust.features.sift import Sift
 from photoclust.matching.homography import project_frames
+from photoclust.partition import components
 from photoclust.vocabulary.flat import Flat
-from photoclust.vocabulary.synonyms import cell_variances, from_overlap, from_tracks, joined
+from photoclust.vocabulary.synonyms import cell_variances, from_overlap, from_tracks
 from photoclust.vocabulary.tracks import OFFSETS, circulant, pair_tracks, subtrees, view_tracks
 from photoclust.vocabulary.words import FINE
 from tests.vocabulary.planted import noise
@@ -107,7 +108,7 @@ def test_overlap_joins_a_chain_and_weighs_its_ends_less():
 def test_the_circulant_graph_is_connected_and_sparse(count, seed):
     pairs = circulant(count, np.random.default_rng(seed))
     assert len(set(map(frozenset, pairs))) == min(OFFSETS * count, count * (count - 1) // 2)
-    assert not joined(*np.array(pairs, int).reshape(-1, 2).T, count).any()
+    assert not components(count, np.array(pairs, int).reshape(-1, 2)).any()
 
 
 def test_subtrees_have_height_two():

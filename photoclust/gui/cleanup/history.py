@@ -22,8 +22,8 @@ from photoclust.gui.widgets.labels import Glyph, Label
 from photoclust.gui.widgets.notices import Notice, NoticeStack
 from photoclust.gui.widgets.tables import ROW_HEIGHT, TABLE_MARGINS, Table
 from photoclust.gui.workspace import Workspace
+from photoclust.library.cleanup.api import Move, Run
 from photoclust.library.cleanup.plans import Quarantine
-from photoclust.store.journal import Move, Run
 
 MOST_RUNS_IN_VIEW = 4
 PLACES = {"restored": "Put back", "gone": "No longer in the trash"}

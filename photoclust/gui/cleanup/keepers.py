@@ -13,7 +13,6 @@ from photoclust.gui.grid.view import PhotoGrid
 from photoclust.gui.look import theme
 from photoclust.gui.pages.groups import DuplicatesPage
 from photoclust.gui.window import MainWindow
-from photoclust.library.cleanup.plans import CHOSEN
 from photoclust.model import Photo
 
 DUPLICATE_RELATIONS = "identical", "copy", "edit"
@@ -42,7 +41,7 @@ def add_keeper_commands(window: MainWindow) -> None:
         PhotoCommand(
             "Choose the Best Automaticall&y",
             lambda photos: choose(photos[0], False),
-            applies=lambda _: getattr(selection.member, "reason", "") == CHOSEN,
+            applies=lambda _: getattr(selection.member, "chosen", False),
         ),
     ):
         workspace.commands.add_for_photos(command)

@@ -2,11 +2,11 @@
 
 import io
 from collections import OrderedDict
-from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
 import numpy as np
+from PIL import Image
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QImage
 
@@ -14,6 +14,7 @@ from photoclust.errors import PhotoclustError
 from photoclust.gui.images import to_image
 from photoclust.gui.jobs import Jobs
 from photoclust.library.api import Library
+from photoclust.logs import tolerating
 from photoclust.model import Box, Photo
 
 CACHE_BYTES = 192_000_000
@@ -107,7 +108,6 @@ class Thumbnails(QObject):
 
 def render(library: Library, photo: Photo, size: int, region: Box | None = None) -> QImage | None:
     """A photo, or a region of it, with a longer side of at most `size`."""
-    from PIL import Image
 
     preview = library.preview(photo)
     if preview is None:
@@ -118,7 +118,9 @@ def render(library: Library, photo: Photo, size: int, region: Box | None = None)
         x0, y0, x1, y1 = region
         needed = round(max(photo.width, photo.height) * size / max(x1 - x0, y1 - y0, size))
         if needed > max(picture.size):
-            with suppress(PhotoclustError):  # the preview will do for a file that is away
+            with tolerating(
+                "Decoding a tile", PhotoclustError
+            ):  # the preview will do for a file that is away
                 decoded = library.decode(photo.path, needed)
                 picture, profile = Image.fromarray(decoded.pixels), decoded.profile
         scale = picture.width / photo.width

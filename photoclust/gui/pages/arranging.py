@@ -28,7 +28,7 @@ class Order(StrEnum):
     NAME = "By name"
     FOLDER = "By folder"
     LARGEST = "Largest groups first"
-    GAIN = "Most space first"
+    SPARE = "Most space first"
 
 
 def arrange_photos(
@@ -75,8 +75,8 @@ def arrange_groups(
     if order == Order.NAME:
         named = sorted((group for group in groups if group.name), key=lambda g: _natural(g.name))
         groups = named + [group for group in groups if not group.name]
-    if order in (Order.LARGEST, Order.GAIN):
-        amounts = [group.gain if order == Order.GAIN else len(group.members) for group in groups]
+    if order in (Order.LARGEST, Order.SPARE):
+        amounts = [group.spare if order == Order.SPARE else len(group.members) for group in groups]
         groups = _picked(groups, np.argsort(-np.array(amounts), kind="stable"))
     members = [member for group in groups for member in group.members]
     starts = starts_of([len(group.members) for group in groups])

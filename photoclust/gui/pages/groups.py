@@ -28,7 +28,9 @@ class GroupsPage(GridPage):
 
     def __init__(self, workspace: Workspace, feed: Feed[Groups], *, captions: bool) -> None:
         super().__init__(workspace, feed, CardTiles(workspace, captions=captions))
-        feed.changed.connect(lambda: self.summarise(len(feed.value.items), _gain(feed.value.gain)))
+        feed.changed.connect(
+            lambda: self.summarise(len(feed.value.items), _spare(feed.value.spare))
+        )
 
     def extra_chips(self) -> list[Chip]:
         self.size_chip = Chip("Filter by group size", lambda: GROUP_SIZES)
@@ -57,7 +59,7 @@ class GroupsPage(GridPage):
 
 class DuplicatesPage(GroupsPage):
     title, icon, kind = "Duplicates", "copy", "duplicates"
-    orders = Order.GAIN, *GroupsPage.orders
+    orders = Order.SPARE, *GroupsPage.orders
     while_scanning = Notice(
         icon, "Looking for duplicates…", "Copies appear once every photo is read, and edits later."
     )
@@ -71,7 +73,7 @@ class DuplicatesPage(GroupsPage):
         super().__init__(workspace, workspace.catalog.duplicates, captions=True)
 
     def group_heading(self, group: Group) -> Heading:
-        return heading_of(group, _gain(group.gain))
+        return heading_of(group, _spare(group.spare))
 
 
 class ScenesPage(GroupsPage):
@@ -95,5 +97,5 @@ def heading_of(group: Group, note: str) -> Heading:
     return Heading(wording.printable(group.name), wording.DOT.join(filter(None, [size, note])))
 
 
-def _gain(size: int) -> str:
-    return f"{wording.file_size(size)} to gain" if size else ""
+def _spare(size: int) -> str:
+    return f"{wording.file_size(size)} in copies" if size else ""

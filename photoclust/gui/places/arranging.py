@@ -9,8 +9,7 @@ from photoclust.gui.filters import Filter
 from photoclust.gui.grid.contents import Contents, Heading, starts_of
 from photoclust.gui.pages.arranging import Order
 from photoclust.gui.places.feed import DatedPlace
-from photoclust.library.places.groups import Place
-from photoclust.model import Member
+from photoclust.model import Member, Place
 
 COVERS = 6  # of a place's largest views: about one row
 
@@ -35,7 +34,8 @@ def arrange_places(places: list[DatedPlace], wanted: Filter, order: Order) -> Co
     for dated in places:
         views = islice(_views(dated.place, wanted), COVERS)
         covers = [
-            Cover(v[0].photo, v[0].relation, v[0].label, v[0].reason, len(v), dated) for v in views
+            Cover(v[0].photo, v[0].relation, v[0].label, v[0].reason, False, len(v), dated)
+            for v in views
         ]
         if covers:
             shown.append(dated)

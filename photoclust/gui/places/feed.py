@@ -11,7 +11,7 @@ from photoclust.gui.catalog import REST_FACTOR, Feed
 from photoclust.gui.jobs import raise_refusal
 from photoclust.gui.scanning import ScanState
 from photoclust.gui.workspace import Workspace
-from photoclust.library.places.groups import Place
+from photoclust.model import Place
 
 
 @dataclass(frozen=True, slots=True)

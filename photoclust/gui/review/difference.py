@@ -1,5 +1,6 @@
 """A heat map of where two aligned photos differ. Made on a worker."""
 
+import cv2
 import numpy as np
 from PySide6.QtGui import QImage, QTransform
 
@@ -12,7 +13,6 @@ UNSHARED_BRIGHTNESS = 0.25
 
 def difference_map(a: QImage, b: QImage, a_to_b: QTransform) -> QImage:
     """The size of `a`. A change of exposure or white balance does not count as a difference."""
-    import cv2
 
     t = a_to_b
     matrix = np.array(

@@ -48,7 +48,7 @@ class ReviewPage(Page):
         self.questions = Questions(workspace, self.editor)
         self.pair: Suggestion | None = None
         # While the user looks at one, the other is loaded with the next pair.
-        self.pair_view, self.backstage = PairView(workspace), PairView(workspace)
+        self.pair_view, self.next_view = PairView(workspace), PairView(workspace)
         self._stages = QStackedWidget()
         self.facts = PairFacts(workspace.catalog.short_path)
         self.reason = Label(muted=True, wrap=True)
@@ -76,7 +76,7 @@ class ReviewPage(Page):
     def set_mode(self, mode: Mode) -> None:
         self.mode_buttons[mode].setChecked(True)
         self.workspace.settings.setValue("review/mode", mode.value)
-        for pair_view in self.pair_view, self.backstage:
+        for pair_view in self.pair_view, self.next_view:
             pair_view.set_mode(mode)
 
     def start_over(self) -> None:
@@ -99,7 +99,7 @@ class ReviewPage(Page):
     def _build(self) -> None:
         self._modes = segmented(*self.mode_buttons.values())
         undo = action_button("arrow-counter-clockwise", self.workspace.commands.named["undo"])
-        for pair_view in self.pair_view, self.backstage:
+        for pair_view in self.pair_view, self.next_view:
             self._stages.addWidget(pair_view)
         self.buttons = {
             "Skip": push_button("Skip  (S)", self.skip),
@@ -170,8 +170,8 @@ class ReviewPage(Page):
     def _ask(self, pair: Suggestion | None) -> None:
         previous, self.pair = self.pair, pair if self.isVisible() else None
         if self.pair:
-            if self.backstage.holds(self.pair):
-                self.pair_view, self.backstage = self.backstage, self.pair_view
+            if self.next_view.holds(self.pair):
+                self.pair_view, self.next_view = self.next_view, self.pair_view
                 self._stages.setCurrentWidget(self.pair_view)
             self.pair_view.load(self.pair)
             self.facts.show_photos(self.pair.a, self.pair.b)
@@ -185,7 +185,7 @@ class ReviewPage(Page):
         self.workspace.jobs.post(self._prepare_next)  # once this pair is on its way to the screen
 
     def _prepare_next(self) -> None:
-        self.backstage.load(self.questions.first(after=self.pair) if self.pair else None)
+        self.next_view.load(self.questions.first(after=self.pair) if self.pair else None)
 
     def _explain(self) -> None:
         left, skipped = self.questions.left, self.questions.skipped

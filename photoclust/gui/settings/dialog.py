@@ -12,7 +12,8 @@ from photoclust.gui.widgets.buttons import Chip, dress, push_button, tool_button
 from photoclust.gui.widgets.dialogs import button_box
 from photoclust.gui.widgets.labels import Label
 from photoclust.library import setting_texts
-from photoclust.store.settings import PRESETS, Settings
+from photoclust.library.presets import PRESET_VALUES
+from photoclust.model import Settings
 
 WIDTH, HEIGHT = 640, 500
 RESCAN = "Your photos will be matched again. Your decisions and names are kept."
@@ -95,10 +96,10 @@ class SettingsDialog(QDialog):
 
     def _choose_preset(self, key: str, chosen: bool) -> None:
         if chosen and not self._fits(key):
-            self._change(PRESETS[key])
+            self._change(PRESET_VALUES[key])
 
     def _fits(self, preset: str) -> bool:
-        return PRESETS[preset].items() <= self.values.items()
+        return PRESET_VALUES[preset].items() <= self.values.items()
 
     def _switch_learning(self, on: bool) -> None:
         before = self._before["synonyms"]

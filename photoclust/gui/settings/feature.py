@@ -7,7 +7,7 @@ from PySide6.QtGui import QAction, QKeySequence
 from photoclust.gui.jobs import Latest
 from photoclust.gui.settings.dialog import SettingsDialog
 from photoclust.gui.window import MainWindow
-from photoclust.store.settings import Settings
+from photoclust.model import Settings
 
 
 def add_to(window: MainWindow) -> None:

@@ -5,6 +5,7 @@ from collections import OrderedDict
 from dataclasses import dataclass
 from functools import partial
 
+import cv2
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QImage
@@ -49,7 +50,6 @@ class Picture:
 
 
 def decode(library: Library, viewable: Viewable, longest: int, task: Task) -> Picture:
-    import cv2
 
     if isinstance(viewable.source, str):
         decoded = library.decode(viewable.source, longest)

@@ -3,24 +3,28 @@
 import functools
 import os
 from collections.abc import Callable, Iterable
-from contextlib import suppress
 from typing import Concatenate, ParamSpec, TypeVar
 
 from photoclust.errors import Cancelled, PhotoclustError
 from photoclust.files import trash
-from photoclust.library import scan
 from photoclust.library.cleanup import plan_files, planning
 from photoclust.library.cleanup.applying import apply_plan
 from photoclust.library.cleanup.plans import Plan, Quarantine, Report
+from photoclust.library.cleanup.rules import Rules
 from photoclust.library.cleanup.undoing import reconcile, undo_run
 from photoclust.library.inventory import folders
 from photoclust.library.inventory.folders import PathLike
+from photoclust.library.recovery import Recovery
+from photoclust.library.scenes.regrouping import regroup
+from photoclust.logs import tolerating
 from photoclust.model import Photo, Role
 from photoclust.runtime.locking import sole_writer
 from photoclust.runtime.tasks import Task
 from photoclust.store import catalog, duplicates, journal, keep_choices
 from photoclust.store.database import Store
 from photoclust.store.journal import Move, Run
+
+__all__ = ["Cleanup", "Move", "Run"]
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
@@ -31,14 +35,14 @@ def _recovering(
 ) -> Callable[Concatenate["Cleanup", Arguments], Result]:
     @functools.wraps(method)
     def run(self: "Cleanup", /, *values: Arguments.args, **named: Arguments.kwargs) -> Result:
-        return self._store.recovering(lambda: method(self, *values, **named))
+        return self._run(lambda: method(self, *values, **named))
 
     return run
 
 
 class Cleanup:
-    def __init__(self, store: Store) -> None:
-        self._store = store
+    def __init__(self, store: Store, recovery: Recovery, rescan: Callable[[Task], object]) -> None:
+        self._store, self._run, self._rescan = store, recovery.run, rescan
 
     @_recovering
     def plan(self, *, other_volumes: bool = False) -> Plan:
@@ -52,12 +56,12 @@ class Cleanup:
     def plan_picked(self, pairs: Iterable[tuple[Photo | PathLike, Photo | PathLike]]) -> Plan:
         """A plan to remove the first of each pair and keep the second, copy or not."""
         photos = [(self._photo(photo), self._photo(keeper)) for photo, keeper in pairs]
-        return self._store.recovering(lambda: planning.plan_picked(self._store, photos))
+        return self._run(lambda: planning.plan_picked(self._store, photos))
 
     @_recovering
     def limit(self, plan: Plan, saved_plan: str | bytes, *, other_volumes: bool = False) -> Plan:
         """As much of `plan` as the JSON text of an earlier one lists."""
-        rules = planning.rules_of(self._store, other_volumes=other_volumes)
+        rules = Rules(self._store, other_volumes=other_volumes)
         return plan_files.limit(self._store, plan, plan_files.read_steps(saved_plan), rules)
 
     def apply(self, plan: Plan, task: Task | None = None, *, rescan: bool = True) -> Report:
@@ -96,7 +100,7 @@ class Cleanup:
         """The quarantine folders that hold files of this library's clean-ups now."""
         sizes: dict[str, list[int]] = {}
         for place in journal.places(self._store, quarantined=True):
-            with suppress(OSError):
+            with tolerating(f"Looking at {place}", OSError):
                 size = os.lstat(place).st_size
                 sizes.setdefault(trash.quarantine_of(place) or place, []).append(size)
         return [Quarantine(folder, len(own), sum(own)) for folder, own in sorted(sizes.items())]
@@ -108,43 +112,36 @@ class Cleanup:
         if not (group := duplicates.group_files(store, photo.id)):
             raise PhotoclustError(f"{photo.name} has no duplicates")
         keep_choices.save_keeper(store, photo.id if chosen else None, instead_of=group)
-        scan.regroup(store)
+        regroup(store)
 
     @_recovering
     def set_role(self, folder: PathLike, role: Role) -> None:
         """Mark a folder, with all that is inside it. It is added to the library if need be."""
         path = folders.add_folder(self._store, folder)
         keep_choices.save_role(self._store, os.fsencode(path), role)
-        scan.regroup(self._store)
+        regroup(self._store)
 
     def _photo(self, photo: Photo | PathLike) -> Photo:
         if isinstance(photo, Photo):
             return photo
-        if found := self._store.recovering(lambda: catalog.photo_at(self._store, photo)):
+        if found := self._run(lambda: catalog.photo_at(self._store, photo)):
             return found
         raise PhotoclustError(f"{os.fspath(photo)} is not a photo in the library")
 
     def _settle(self) -> None:
         if journal.unsettled(self._store):
             # If the lock is taken, they may be a clean-up's that is running now.
-            with suppress(PhotoclustError), sole_writer(self._store):
+            with tolerating("Settling the journal", PhotoclustError), sole_writer(self._store.root):
                 reconcile(self._store)
 
     @_recovering
     def _change(self, work: Callable[[Task], Report], task: Task | None, rescan: bool) -> Report:
         store, task = self._store, task or Task()
-        with sole_writer(store, task):
+        with sole_writer(store.root, task):
             reconcile(store)
             report = work(task)
             if report.paths and rescan:
                 # The files have moved, so the report must reach the user whatever happens here.
-                with suppress(Cancelled, PhotoclustError):
-                    store.recovering(lambda: _catch_up(store, task))
+                with tolerating("Rescanning", Cancelled, PhotoclustError):
+                    self._run(lambda: self._rescan(task))
         return report
-
-
-def _catch_up(store: Store, task: Task) -> None:
-    """Scan as deeply as the library has been scanned before."""
-    from photoclust.store import index_files
-
-    scan.scan(store, [], not index_files.vocabularies(store), task)

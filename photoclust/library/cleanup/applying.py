@@ -3,7 +3,6 @@
 import os
 import stat
 from collections.abc import Container
-from contextlib import suppress
 
 from photoclust.errors import Cancelled, PhotoclustError, Unreadable
 from photoclust.files import trash
@@ -13,12 +12,12 @@ from photoclust.library.cleanup.planning import KEEPER_GOES
 from photoclust.library.cleanup.plans import Plan, Removal, Report
 from photoclust.library.cleanup.rules import SAME_FILE, Rules
 from photoclust.library.cleanup.undoing import bring_back, note_moved
+from photoclust.logs import tolerating
 from photoclust.model import Skipped
 from photoclust.runtime.tasks import Task
 from photoclust.store import catalog, journal
 from photoclust.store.database import Store
 from photoclust.store.journal import Move
-from photoclust.store.keep_choices import read_choices
 
 MOVING = "Checking and moving files"
 
@@ -44,7 +43,7 @@ def apply_plan(store: Store, plan: Plan, task: Task) -> Report:
 class _Mover:
     def __init__(self, store: Store, plan: Plan) -> None:
         self._store, self._companions = store, plan.companions
-        self._rules = Rules(read_choices(store), {})
+        self._rules = Rules(store)
         self._roots = [os.fsdecode(path) for path in catalog.folder_paths(store)]
         self._batch = journal.begin(store)
         self.report = Report(failed=list(plan.dropped))
@@ -97,10 +96,12 @@ class _Mover:
         try:
             entry = entry._replace(place=trash.discard(path, self._batch.name, root))
         except OSError as error:
-            with suppress(PhotoclustError):  # an entry that stays open is settled later
+            with tolerating(
+                "Closing a journal entry", PhotoclustError
+            ):  # an entry that stays open is settled later
                 journal.drop(store, entry)
             raise _Stays(f"It could not be moved: {error.strerror}.") from None
-        with suppress(PhotoclustError):
+        with tolerating("Noting a move", PhotoclustError):
             note_moved(store, entry)
         # One share that is mounted twice shows one file as two, down to the device number.
         if not os.path.lexists(keeper) and bring_back(store, entry) is None:

@@ -78,7 +78,7 @@ def _with_keeper(store: Store, removal: Removal, path: str, rules: Rules) -> Rem
         kept = catalog.photo_at(store, path)
     except UnicodeEncodeError:
         kept = None
-    if kept is None or kept.path != path or not rules.proved(removal.photo, kept):
+    if kept is None or kept.path != path or not rules.families.proved(removal.photo, kept):
         return "Its listed keeper is gone, or does not show the same picture."
     known = files_by_id(store, [removal.photo, kept])
     file, keeper = known[removal.photo.id], known[kept.id]

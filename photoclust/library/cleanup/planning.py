@@ -7,22 +7,16 @@ from photoclust.library.cleanup.plans import Plan, Removal
 from photoclust.library.cleanup.rules import Objection, Rules
 from photoclust.library.duplicates.scanned_files import ScannedFile, scanned_files
 from photoclust.model import Photo
-from photoclust.store import catalog, duplicates
+from photoclust.store import catalog
 from photoclust.store.database import Store
-from photoclust.store.keep_choices import read_choices
 
 KEEPER_GOES = "The file that should stay for it is to be removed too."
 
 
-def rules_of(store: Store, *, other_volumes: bool = False) -> Rules:
-    return Rules(read_choices(store), duplicates.copies(store), other_volumes=other_volumes)
-
-
 def plan_cleanup(store: Store, *, other_volumes: bool = False) -> Plan:
-    rules = rules_of(store, other_volumes=other_volumes)
-    originals = {copy.original for copy in rules.copies.values()}
-    pictures = {*rules.copies, *originals, *duplicates.repeated_pictures(store)}
-    return plan_for(rules.families(scanned_files(store, pictures)).values(), rules)
+    rules = Rules(store, other_volumes=other_volumes)
+    files = scanned_files(store, rules.families.pictures())
+    return plan_for(rules.families.of(files).values(), rules)
 
 
 def plan_for(families: Iterable[list[ScannedFile]], rules: Rules) -> Plan:
@@ -42,7 +36,7 @@ def plan_for(families: Iterable[list[ScannedFile]], rules: Rules) -> Plan:
 
 def plan_picked(store: Store, pairs: Iterable[tuple[Photo, Photo]]) -> Plan:
     """Each first photo goes, for the second, unless something bars that."""
-    rules = rules_of(store)
+    rules = Rules(store)
     keepers = dict(pairs)
     twins = {
         twin: keeper
@@ -60,7 +54,7 @@ def plan_picked(store: Store, pairs: Iterable[tuple[Photo, Photo]]) -> Plan:
         if objection and objection.barred:
             held_back.append(rules.held_back(file, keeper, objection))
             continue
-        if not rules.proved(photo, kept):
+        if not rules.families.proved(photo, kept):
             objection = Objection("It is not a copy of the file that stays.")
         reason = objection.reason if objection else rules.likeness(file, keeper)
         removal = rules.removal(file, keeper, reason)
@@ -88,7 +82,7 @@ def files_by_id(store: Store, photos: list[Photo]) -> dict[int, ScannedFile]:
 
 def _judged(files: list[ScannedFile], rules: Rules) -> Iterator[tuple[Removal, bool]]:
     """Each of a family's files that might go, and whether that is proposed."""
-    best, chosen = files[0], rules.chosen(files)
+    best, chosen = files[0], rules.families.chosen(files)
     if chosen and chosen is not best:
         objection = rules.objection(best, chosen)
         if not (objection and objection.barred):
@@ -97,9 +91,9 @@ def _judged(files: list[ScannedFile], rules: Rules) -> Iterator[tuple[Removal, b
     # The first file to stay with each picture, and with each content, on each volume.
     staying: dict[tuple[int | bytes, int | None], ScannedFile] = {}
     for file in files:
-        volume, own = rules.volume(file.photo), (rules.pixels(file.photo), file.digest)
+        volume, own = rules.volume(file.photo), (rules.families.pixels(file.photo), file.digest)
         if file is not best and file is not chosen:
-            keys = [(key, volume) for key in (rules.pixels(best.photo), *own)]
+            keys = [(key, volume) for key in (rules.families.pixels(best.photo), *own)]
             objection = rules.objection(file, best)
             others = (staying[key] for key in keys if key in staying and staying[key] is not best)
             fitting = (other for other in others if not rules.objection(file, other))

@@ -8,8 +8,6 @@ from typing import NamedTuple
 from photoclust.files.companions import Companion
 from photoclust.model import Photo, Skipped
 
-CHOSEN = "You chose it."  # the reason of a keeper that is the user's choice
-
 
 class Removal(NamedTuple):
     photo: Photo

@@ -2,18 +2,21 @@
 
 import zlib
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import chain
 
 import numpy as np
 
 from photoclust.files.facts import TINY_SIDE
 from photoclust.library.duplicates.scanned_files import provable
+from photoclust.library.inventory.previews import preview
 from photoclust.matching.copies.findings import PicturePair, pair_of
+from photoclust.matching.copies.previews import LOOK_SIDE, changed_share, preview_vector
 from photoclust.model import Photo
+from photoclust.partition import Partition
 from photoclust.retrieval import sketches
-from photoclust.retrieval.thumbnails import ShapesAndTimes, components, nearest
-from photoclust.runtime.tasks import Stage, Task
+from photoclust.retrieval.thumbnails import ShapesAndTimes, nearest
+from photoclust.runtime.tasks import Activity, Task
 from photoclust.store import catalog, copy_search, duplicates
 from photoclust.store.copy_search import CopyCandidates, Sketch
 from photoclust.store.database import Store
@@ -75,7 +78,8 @@ def _search(store: Store, task: Task, neighbourhoods: list[list[int]]) -> CopyCa
         tinies = catalog.tinies(store, [photo.picture for photo in shown])
         shapes = _shapes(shown)
         neighbours = nearest(_table(tinies, 3 * TINY_SIDE**2), shapes, NEIGHBOURS)
-        for members in components(neighbours):
+        connected = Partition((row, b) for row, near in enumerate(neighbours) for _, b in near)
+        for members in connected.sets(range(len(shown))):
             if len(members) > SERIES:
                 _sift_series(store, task, [shown[row] for row in members], shapes[members], crowded)
             else:
@@ -113,12 +117,11 @@ def _sift_series(
     store: Store, task: Task, photos: list[Photo], shapes: ShapesAndTimes, found: CopyCandidates
 ) -> None:
     """Tiny thumbnails cannot tell these apart, so their neighbours are sought again on previews."""
-    from photoclust.matching.copies.previews import LOOK_SIDE, preview_vector
 
-    task.begin(Stage.COMPARING, len(photos))
+    task.begin(Activity.COMPARING, len(photos))
     looks = np.empty((len(photos), LOOK_SIDE**2), np.float32)
     for row, photo in enumerate(photos):
-        looks[row] = preview_vector(_preview(store, photo.picture))
+        looks[row] = preview_vector(preview(store, photo.picture, grey=True))
         task.advance()
     for photo, near in zip(photos, nearest(looks, shapes, NEIGHBOURS), strict=True):
         for distance, row in near[:2]:
@@ -135,21 +138,14 @@ def _preview_changes(store: Store, task: Task, pairs: set[PicturePair]) -> dict[
     known = duplicates.preview_changes(store, pairs)
     if not (missing := sorted(pair for pair in pairs if pair not in known)):
         return known
-    from photoclust.matching.copies.previews import changed_share
 
-    preview = lru_cache(maxsize=64)(lambda picture: _preview(store, picture))
-    task.begin(Stage.COMPARING, len(missing))
+    grey = lru_cache(maxsize=64)(partial(preview, store, grey=True))
+    task.begin(Activity.COMPARING, len(missing))
     for start in range(0, len(missing), _SAVE_EVERY):
         changed = {}
         for a, b in missing[start : start + _SAVE_EVERY]:
-            changed[a, b] = changed_share(preview(a), preview(b))
+            changed[a, b] = changed_share(grey(a), grey(b))
             task.advance()
         duplicates.add_preview_changes(store, changed)
         known |= changed
     return known
-
-
-def _preview(store: Store, picture: int) -> np.ndarray:
-    from photoclust.files.decoding import decode_preview
-
-    return decode_preview(catalog.preview(store, picture) or b"", grey=True)

@@ -1,25 +1,24 @@
-"""In a worker process: comparing one picture with several others at full size.
-
-The parent imports this to name the function, so the heavy imports wait until it runs.
-"""
+"""In a worker process: comparing one picture with several others at full size."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
-from photoclust.errors import Unreadable
+import numpy as np
+from PIL import Image
+
+from photoclust.errors import Problem, Unreadable
 from photoclust.files.content import digest_of, read_photo
+from photoclust.files.decoding import decode
+from photoclust.files.tones import to_rgb
 from photoclust.library.duplicates.scanned_files import ScannedFile
+from photoclust.matching.copies.comparison import compare, examine_edit
 from photoclust.matching.copies.findings import Check, Comparison, PicturePair, pair_of
-
-if TYPE_CHECKING:
-    from photoclust.matching.copies.resaving import CodedPicture
+from photoclust.matching.copies.resaving import CodedPicture
 
 Job = tuple[ScannedFile, ...]
 
 
 def compare_files(check: Check, job: Job) -> dict[PicturePair, Comparison]:
     """The first file against each of the others."""
-    from photoclust.matching.copies.comparison import compare, examine_edit
 
     judge = compare if check == Check.COPY else examine_edit
     first, *others = job
@@ -35,13 +34,11 @@ def compare_files(check: Check, job: Job) -> dict[PicturePair, Comparison]:
     return comparisons
 
 
-def _load(file: ScannedFile) -> tuple["CodedPicture", bytes | None]:
-    from photoclust.files.decoding import decode
-    from photoclust.matching.copies.resaving import CodedPicture
+def _load(file: ScannedFile) -> tuple[CodedPicture, bytes | None]:
 
     data = read_photo(file.photo.path)
     if digest_of(data) != file.digest:
-        raise Unreadable("The file has changed since it was read")
+        raise Unreadable(Problem.CHANGED)
     found = decode(data, srgb=False)
     saved = CodedPicture(
         found.pixels, found.format, found.jpeg, file.facts.lossless, found.orientation
@@ -49,11 +46,7 @@ def _load(file: ScannedFile) -> tuple["CodedPicture", bytes | None]:
     return saved, found.profile
 
 
-def _in_srgb(saved: "CodedPicture", profile: bytes | None) -> "CodedPicture":
-    import numpy as np
-    from PIL import Image
-
-    from photoclust.files.tones import to_rgb
+def _in_srgb(saved: CodedPicture, profile: bytes | None) -> CodedPicture:
 
     image, _ = to_rgb(Image.fromarray(saved.pixels), profile, srgb=True)
     return replace(saved, pixels=np.asarray(image))

@@ -8,8 +8,9 @@ from photoclust.grouping.duplicates import other_moment
 from photoclust.grouping.keepers import likely_origin
 from photoclust.library.duplicates.compare_job import Job, compare_files
 from photoclust.library.duplicates.scanned_files import ScannedFile, scanned_files
+from photoclust.logs import log
 from photoclust.matching.copies.findings import Check, Comparison, Finding, PicturePair, pair_of
-from photoclust.runtime.tasks import Stage, Task
+from photoclust.runtime.tasks import Activity, Task
 from photoclust.runtime.workers import HANG_SECONDS, Crashed, Killed, Workers
 from photoclust.store import duplicates
 from photoclust.store.database import Store
@@ -47,7 +48,7 @@ class Comparer:
             if not any(best[picture].photo.offline for picture in pair)
         ]
         if missing:
-            self._task.begin(Stage.COMPARING, len(missing))
+            self._task.begin(Activity.COMPARING, len(missing))
             self._run(self._run(self._jobs(missing)))
         comparisons = {pair: self._known.get(pair, Comparison(Finding.UNCLEAR)) for pair in pairs}
         return comparisons | dict.fromkeys(apart, Comparison(Finding.LOOKALIKE))
@@ -78,6 +79,7 @@ class Comparer:
                 pair = pair_of(keeper.photo.picture, others[0].photo.picture)
                 self._remember({pair: Comparison(Finding.UNCLEAR)})
             else:
+                log.info("%s cannot be compared now: %s", others[0].photo.path, result)
                 self.complete = False
             self._task.advance(len(others))
         return again

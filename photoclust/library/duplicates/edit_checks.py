@@ -14,7 +14,7 @@ _TWO_WAY = Change.MIRRORED | Change.TURNED | Change.FILTERED | Change.MARKED
 PER_PICTURE = 3  # keeps a long series linear
 
 
-def check_edits(store: Store, task: Task) -> None:
+def check_edits(store: Store, task: Task, workers: Workers) -> None:
     """Store which came first, or that the two are frames of a series after all."""
     copies, near = duplicates.copies(store), duplicates.near_copies(store)
     in_series = {
@@ -31,9 +31,8 @@ def check_edits(store: Store, task: Task) -> None:
         and not (link.a in copies or link.b in copies)
         and not (link.a in in_series and link.b in in_series)
     ]
-    with Workers() as workers:
-        comparer = Comparer(store, task, workers, Check.EDIT, {p for pair in pairs for p in pair})
-        comparer.compare(_of_one_size(pairs, comparer.best))
+    comparer = Comparer(store, task, workers, Check.EDIT, {p for pair in pairs for p in pair})
+    comparer.compare(_of_one_size(pairs, comparer.best))
 
 
 def _of_one_size(pairs: list[PicturePair], best: dict[int, ScannedFile]) -> list[PicturePair]:

@@ -1,25 +1,24 @@
-"""The second half of the first pass: which pictures are copies, and of which."""
+"""Which pictures are copies, and of which."""
 
-from contextlib import nullcontext
-
+from photoclust.grouping.descent import direction, find_originals
+from photoclust.grouping.keepers import in_doubt
+from photoclust.library.duplicates.candidates import find_candidates
+from photoclust.library.duplicates.comparing import Comparer
 from photoclust.matching.copies.findings import Check, Comparison, Finding, PicturePair, pair_of
 from photoclust.runtime.tasks import Task
 from photoclust.runtime.workers import Workers
-from photoclust.store import catalog, duplicates
+from photoclust.store import duplicates
 from photoclust.store.database import Store
 from photoclust.store.duplicates import Copy
 
 
-def find_copies(store: Store, task: Task, workers: Workers | None = None) -> None:
-    """Prove and store the copies among the catalog's pictures. Only new pairs are compared."""
-    revision = catalog.revision(store)
-    if duplicates.found_at(store) == revision:
-        return
-    from photoclust.library.duplicates.candidates import find_candidates
+def find_copies(store: Store, task: Task, workers: Workers) -> bool:
+    """Prove and store the copies among the catalog's pictures. Only new pairs are compared.
 
+    Returns whether every file could be read.
+    """
     pairs, series = find_candidates(store, task)
-    with nullcontext(workers) if workers else Workers() as pool:
-        found, comparisons, complete = _prove(store, task, pool, pairs) if pairs else ({}, {}, True)
+    found, comparisons, complete = _prove(store, task, workers, pairs) if pairs else ({}, {}, True)
     near = {
         (a, b): comparison
         for (a, b), comparison in (
@@ -27,16 +26,14 @@ def find_copies(store: Store, task: Task, workers: Workers | None = None) -> Non
         ).items()
         if comparison.finding != Finding.UNCLEAR and a not in found and b not in found
     }
-    duplicates.save_copies(store, found, near, revision if complete else None)
+    duplicates.save_copies(store, found, near)
+    return complete
 
 
 def _prove(
     store: Store, task: Task, workers: Workers, pairs: set[PicturePair]
 ) -> tuple[dict[int, Copy], dict[PicturePair, Comparison], bool]:
     """The copies, all comparisons, and whether every file could be read."""
-    from photoclust.grouping.families import direction, find_families
-    from photoclust.grouping.keepers import in_doubt
-    from photoclust.library.duplicates.comparing import Comparer
 
     comparer = Comparer(store, task, workers, Check.COPY, {p for pair in pairs for p in pair})
 
@@ -50,7 +47,7 @@ def _prove(
                 comparisons[pair] = Comparison(Finding.UNCLEAR)
         return comparisons
 
-    originals, comparisons = find_families(pairs, comparer.rank, compare)
+    originals, comparisons = find_originals(pairs, comparer.rank, compare)
     found = {
         copy: Copy(original, comparisons[pair_of(copy, original)].finding == Finding.IDENTICAL)
         for copy, original in originals.items()

@@ -5,6 +5,7 @@ import unicodedata
 
 from photoclust.errors import PhotoclustError
 from photoclust.files.walking import is_reached
+from photoclust.logs import tolerating
 from photoclust.runtime.locking import sole_writer
 from photoclust.store import catalog, catalog_updates
 from photoclust.store.database import Store
@@ -44,7 +45,7 @@ def checked_folder(store: Store, folder: PathLike) -> bytes:
 
 def remove_folder(store: Store, folder: PathLike) -> None:
     """Take a folder out, with the photos that no other folder holds. No file is touched."""
-    with sole_writer(store):
+    with sole_writer(store.root):
         known = catalog.folder_paths(store)
         given = os.fsencode(os.path.abspath(folder))
         path = given if given in known else _real_path(folder)
@@ -74,12 +75,10 @@ def _as_on_disk(path: str) -> str:
     if not name:
         return path
     parent = _as_on_disk(parent)
-    try:
+    with tolerating(f"Listing {parent}", OSError):
         names = os.listdir(parent)
         if name not in names and os.path.exists(path):
             name = next((other for other in names if _folded(other) == _folded(name)), name)
-    except OSError:
-        pass
     return os.path.join(parent, name)
 
 

@@ -7,13 +7,13 @@ from contextlib import closing
 from dataclasses import replace
 from functools import partial
 
-from photoclust.errors import Cancelled, PhotoclustError
+from photoclust.errors import Cancelled, PhotoclustError, Unreadable
 from photoclust.files.content import Heavy, Inaccessible, IsVideo, NotAPhoto
 from photoclust.files.facts import Reading
 from photoclust.files.walking import PHOTO_SUFFIXES, VIDEO_SUFFIXES, Stamp, suffix
 from photoclust.library.inventory.read_job import read_file
 from photoclust.library.inventory.survey import Survey, Unread, row_for, settled_mark
-from photoclust.runtime.tasks import Stage, Task
+from photoclust.runtime.tasks import Activity, Task
 from photoclust.runtime.workers import Crashed, Killed, Workers
 from photoclust.store.catalog_updates import CatalogUpdate, FileRow, OtherFile, save
 from photoclust.store.database import Store
@@ -35,14 +35,14 @@ class Intake:
             self._unclaimed.setdefault(row.digest, []).append(row)
         # The id that a content had comes first: another decoder might hash other pixels.
         self._earlier = {row.digest: row.picture for row in rows} if survey.unread else {}
-        self._outcomes: dict[bytes, int | PhotoclustError] = dict(cached)  # by digest
+        self._outcomes: dict[bytes, int | Unreadable] = dict(cached)  # by digest
         self._waiting: dict[bytes, list[Unread]] = {}  # for a twin that is being decoded
         self._lock = threading.Lock()
         self._digests: dict[bytes, bytes] = {}  # by path
         self._decoders: dict[bytes, bytes] = {}  # the path that is decoded for each digest
 
     def run(self, workers: Workers, task: Task) -> None:
-        task.begin(Stage.READING, len(self._unread))
+        task.begin(Activity.READING, len(self._unread))
         try:
             deferred = self._read(list(self._unread), workers, task, alone=False)
             self._save(task)
@@ -86,10 +86,11 @@ class Intake:
         path = unread.entry.path
         digest = self._digests.pop(path, None)
         if isinstance(outcome, PhotoclustError):
+            assert isinstance(outcome, Unreadable)
             if digest is None or self._decoders.get(digest) != path:
                 # It never came to decoding, so a hang was the disk's doing.
                 stalled = isinstance(outcome, Crashed)
-                self._refuse(unread, Inaccessible(str(outcome)) if stalled else outcome)
+                self._refuse(unread, Inaccessible(*outcome.args) if stalled else outcome)
                 return
             self._outcomes[digest] = outcome
         else:
@@ -103,7 +104,7 @@ class Intake:
         self._waiting.setdefault(digest, []).append(unread)
         if (settled := self._outcomes.get(digest)) is not None:
             for twin in self._waiting.pop(digest):
-                if isinstance(settled, PhotoclustError):
+                if isinstance(settled, Unreadable):
                     self._refuse(twin, settled)
                 else:
                     self._accept(twin, digest, settled)
@@ -122,7 +123,7 @@ class Intake:
         self._batch.files.append(row_for(unread.entry, row.id if row else None, digest, picture))
         self._batch.others_gone.append(unread.entry.path)
 
-    def _refuse(self, unread: Unread, error: PhotoclustError) -> None:
+    def _refuse(self, unread: Unread, error: Unreadable) -> None:
         path, row = unread.entry.path, unread.resident
         may_pass = isinstance(error, Inaccessible | Killed)
         gone = not os.path.lexists(path)
@@ -135,8 +136,8 @@ class Intake:
         if gone:
             self._batch.others_gone.append(path)
             return
-        other = OtherFile(
-            path, "skipped", str(error), None if may_pass else settled_mark(unread.entry)
+        other = OtherFile.skipped(path, error)._replace(
+            size=unread.entry.stamp.size, settled=None if may_pass else settled_mark(unread.entry)
         )
         if isinstance(error, NotAPhoto | Inaccessible):
             if isinstance(error, IsVideo) or suffix(path) in VIDEO_SUFFIXES:

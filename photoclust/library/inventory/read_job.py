@@ -2,6 +2,7 @@
 
 import os
 
+from photoclust.errors import Problem
 from photoclust.files.content import Inaccessible, digest_of, read_photo
 from photoclust.files.facts import Reading
 from photoclust.files.walking import Stamp, stamp_of
@@ -17,7 +18,7 @@ def read_file(path: bytes, *, alone: bool) -> tuple[Stamp, Reading | None]:
     stamp = _stamp(path)
     data = read_photo(path) if alone else read_photo(path, SHARED_BYTES)
     if _stamp(path) != stamp:
-        raise Inaccessible("The file was still being written; the next scan will read it")
+        raise Inaccessible(Problem.BEING_WRITTEN)
     if not ask(digest_of(data)):
         return stamp, None
     from photoclust.files.reading import read_content
@@ -29,4 +30,4 @@ def _stamp(path: bytes) -> Stamp:
     try:
         return stamp_of(os.lstat(path))
     except OSError as error:
-        raise Inaccessible(error.strerror) from error
+        raise Inaccessible(Problem.SYSTEM, error.strerror) from error

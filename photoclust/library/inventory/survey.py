@@ -76,7 +76,7 @@ def survey(
     found.changes.files = [row._replace(state=states[row.id]) for row in left] + revised
     lost = missing + [row for row in absent if row.id in found.vanished]
     found.unclaimed = [row for row in lost if row.id not in claimed]
-    problems = {path: OtherFile(path, "skipped", why) for path, why in listing.problems.items()}
+    problems = {path: OtherFile.skipped(path, why) for path, why in listing.problems.items()}
     found.changes.others = [other for path, other in problems.items() if others.get(path) != other]
     revived = {row.path for row in revised}
     found.changes.others_gone = [

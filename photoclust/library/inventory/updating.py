@@ -4,13 +4,14 @@ import os
 from collections.abc import Iterable
 from contextlib import nullcontext
 
+from photoclust.errors import Problem, Unreadable
 from photoclust.files import walking
 from photoclust.library.inventory.folders import PathLike, add_folder, checked_folder
 from photoclust.library.inventory.intake import Intake
 from photoclust.library.inventory.survey import survey
 from photoclust.model import ScanReport
 from photoclust.runtime.locking import sole_writer
-from photoclust.runtime.tasks import Stage, Task
+from photoclust.runtime.tasks import Activity, Task
 from photoclust.runtime.workers import Workers
 from photoclust.store import catalog, catalog_updates
 from photoclust.store.database import Store
@@ -25,7 +26,7 @@ def update_inventory(
     report's `photos`, `videos` and `skipped` are those of the whole library.
     """
     chosen = [checked_folder(store, folder) for folder in folders]
-    with sole_writer(store, task):
+    with sole_writer(store.root, task):
         for path in chosen:
             add_folder(store, os.fsdecode(path))
         known = catalog.folder_paths(store)
@@ -35,7 +36,7 @@ def update_inventory(
         def in_scope(path: bytes) -> bool:
             return path.startswith(prefixes) or path in roots
 
-        task.begin(Stage.LOOKING)
+        task.begin(Activity.LOOKING)
         listing = walking.walk(roots, os.fsencode(store.root), task.advance)
         listing.problems |= _links_leading_out(listing.links, known)
         rows, cached = catalog_updates.file_rows(store), catalog_updates.cached_pictures(store)
@@ -43,6 +44,7 @@ def update_inventory(
         if found.changes:
             catalog_updates.save(store, found.changes)
             task.changed()
+        catalog_updates.save_hard_linked(store, listing.hard_linked, in_scope)
         intake = Intake(store, found, rows, cached)
         if found.unread:
             with nullcontext(workers) if workers else Workers() as pool:
@@ -57,15 +59,15 @@ def update_inventory(
         )
 
 
-def _links_leading_out(links: list[bytes], folders: list[bytes]) -> dict[bytes, str]:
+def _links_leading_out(links: list[bytes], folders: list[bytes]) -> dict[bytes, Unreadable]:
     """Links to photos and folders that no scan comes to, with what to tell the user."""
     reasons = {}
     for link in links:
         target = os.path.realpath(link)
         if os.path.isdir(target) or walking.suffix(link) in walking.PHOTO_SUFFIXES:
             if not os.path.exists(target):
-                reasons[link] = "A link to something that is not there"
+                reasons[link] = Unreadable(Problem.DEAD_LINK)
             elif not walking.is_reached(target, folders):
                 shown = target.decode(errors="replace")
-                reasons[link] = f"A link to {shown}; add that folder to have it scanned"
+                reasons[link] = Unreadable(Problem.LINK, shown)
     return reasons

@@ -1,6 +1,5 @@
 """Notices that the library's folders have changed, so that they can be scanned again."""
 
-import logging
 import os
 import threading
 import time
@@ -10,6 +9,8 @@ from pathlib import Path
 from watchdog import events
 from watchdog.observers import Observer
 from watchdog.observers.api import BaseObserver
+
+from photoclust.logs import log
 
 QUIET_SECONDS = 2.0  # an import from a card is one change, not hundreds
 PATIENCE_SECONDS = 60.0  # but a folder that never goes quiet is still reported
@@ -24,7 +25,6 @@ CHANGES: list[type[events.FileSystemEvent]] = [
     events.DirMovedEvent,
     events.DirDeletedEvent,
 ]
-log = logging.getLogger(__name__)
 
 
 class FolderWatcher(events.FileSystemEventHandler):

@@ -5,28 +5,30 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from photoclust.errors import PhotoclustError
+from photoclust.library.duplicates.groups import duplicate_groups
 from photoclust.library.organise import bursts, exporting, repeats
 from photoclust.library.organise.albums import Album
 from photoclust.library.organise.bursts import Frame
 from photoclust.library.organise.exporting import Exported, Format
 from photoclust.library.organise.repeats import RepeatedFolder
+from photoclust.library.recovery import Recovery
 from photoclust.library.scenes.groups import scene_groups
 from photoclust.runtime.tasks import Task
-from photoclust.store import catalog, duplicates
+from photoclust.store import catalog
 from photoclust.store.database import Store
 
 
 class Organise:
-    def __init__(self, store: Store) -> None:
-        self._store = store
+    def __init__(self, store: Store, recovery: Recovery) -> None:
+        self._store, self._run = store, recovery.run
 
     def repeated_folders(self, task: Task | None = None) -> list[RepeatedFolder]:
         """Folders whose photos all exist in another folder, largest first."""
-        return self._store.recovering(lambda: repeats.repeated_folders(self._store, task or Task()))
+        return self._run(lambda: repeats.repeated_folders(self._store, task or Task()))
 
     def burst(self, paths: Sequence[str | os.PathLike[str]]) -> list[Frame]:
         """The frames that several photos are, or those of one photo's scene."""
-        return self._store.recovering(lambda: self._burst(paths))
+        return self._run(lambda: self._burst(paths))
 
     def sharpness(
         self,
@@ -35,18 +37,15 @@ class Organise:
         on_score: Callable[[Frame, float], object] = lambda frame, score: None,
     ) -> dict[Frame, float]:
         """Higher is sharper. `on_score` hears of each on the working thread, as it is known."""
-        return bursts.measure(frames, task or Task(), on_score)
+        from photoclust.library.organise.measuring import measure
+
+        return measure(frames, task or Task(), on_score)
 
     def drift(self, first: Frame, second: Frame) -> tuple[float, float]:
         """How far the subject moves from one frame to another, in parts of the width and height."""
-        from photoclust.files.decoding import decode_preview
-        from photoclust.matching.drift import drift
+        from photoclust.library.organise.measuring import drift_between
 
-        def read() -> list[bytes | None]:
-            return [catalog.preview(self._store, frame.photo.picture) for frame in (first, second)]
-
-        greys = [decode_preview(jpeg, grey=True) for jpeg in self._store.recovering(read) if jpeg]
-        return drift(*greys) if len(greys) == 2 else (0, 0)
+        return self._run(lambda: drift_between(self._store, first, second))
 
     def export(
         self, album: Album, kind: Format, target: str | os.PathLike[str], task: Task | None = None
@@ -56,9 +55,7 @@ class Organise:
         Cancelling keeps the copies that were finished, and no part of a file.
         """
         path = Path(target).absolute()
-        return self._store.recovering(
-            lambda: exporting.export(self._store, album, kind, path, task or Task())
-        )
+        return self._run(lambda: exporting.export(self._store, album, kind, path, task or Task()))
 
     def _burst(self, paths: Sequence[str | os.PathLike[str]]) -> list[Frame]:
         photos = []
@@ -68,4 +65,4 @@ class Organise:
             photos.append(photo)
         if len(photos) == 1:
             photos = bursts.scene_of(photos[0], scene_groups(self._store))
-        return bursts.frames_of(photos, duplicates.members(self._store))
+        return bursts.frames_of(photos, duplicate_groups(self._store))

@@ -2,21 +2,14 @@
 
 import os
 from bisect import bisect_left
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from photoclust.errors import PhotoclustError, Unreadable
-from photoclust.model import Group, Photo, Relation
-from photoclust.runtime.tasks import Task
-from photoclust.store.duplicates import MemberRow
+from photoclust.errors import PhotoclustError
+from photoclust.model import SPARE, Group, Photo
 
-# At half this, a shake that shows at actual size all but disappears.
-MEASURED_SIDE = 3000
-# More frames than this are a time-lapse, where a quarter of the wait matters more.
-LONGEST_BURST = 200
 # Saving a frame again or scaling it changes the measure by about this much.
 TIE = 0.03
-SPARE = Relation.IDENTICAL, Relation.COPY
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,7 +37,7 @@ def scene_of(photo: Photo, scenes: Iterable[Group]) -> list[Photo]:
     return [photo]
 
 
-def frames_of(photos: Iterable[Photo], duplicates: Iterable[MemberRow] = ()) -> list[Frame]:
+def frames_of(photos: Iterable[Photo], duplicates: Iterable[Group] = ()) -> list[Frame]:
     """In the order they were taken, and by name where that is not known."""
     ordered = sorted(set(photos), key=lambda p: (p.taken or "", len(p.name), p.name, p.path))
     developed = {_stem(photo): photo for photo in reversed(ordered) if photo.format != "RAW"}
@@ -55,39 +48,14 @@ def frames_of(photos: Iterable[Photo], duplicates: Iterable[MemberRow] = ()) -> 
         if photo != shown:
             own.append(photo)
     ids = {photo.id for photo in ordered}
-    rows = [row for row in duplicates if row.file in ids]
-    led = {row.group for row in rows if row.relation == "keeper"}
-    lesser = {row.file: row.label for row in rows if row.group in led and row.relation in SPARE}
+    lesser = {
+        member.photo.id: member.label
+        for group in duplicates
+        if group.members[0].photo.id in ids
+        for member in group.members
+        if member.relation in SPARE
+    }
     return [Frame(tuple(own), lesser.get(own[0].id, "")) for own in files.values()]
-
-
-def measure(
-    frames: Sequence[Frame], task: Task, on_score: Callable[[Frame, float], object]
-) -> dict[Frame, float]:
-    """Each frame's sharpness beside the others. Repeats and unreadable ones have none."""
-    from photoclust.features.sharpness import sharpness
-    from photoclust.files.decoding import decode
-    from photoclust.runtime.threads import on_all_cores
-
-    sound = [frame for frame in frames if frame.sound and not frame.repeats]
-    longest = max((max(frame.photo.width, frame.photo.height) for frame in sound), default=0)
-    side = min(longest, MEASURED_SIDE if len(sound) <= LONGEST_BURST else MEASURED_SIDE // 2)
-
-    def score(frame: Frame) -> float | None:
-        try:
-            return sharpness(decode(frame.photo.path, side).pixels, side)
-        except Unreadable:
-            return None
-
-    scores = {}
-    task.begin("Measuring sharpness", len(sound))
-    with on_all_cores(task) as threads:
-        for frame, value in zip(sound, threads.map(score, sound), strict=True):
-            if value is not None:
-                scores[frame] = value
-                on_score(frame, value)
-            task.advance()
-    return scores
 
 
 def sharpest(scores: Mapping[Frame, float]) -> Frame | None:

@@ -48,6 +48,7 @@ def export(store: Store, album: Album, kind: Format, target: Path, task: Task) -
             return _export_copies(store, album, target, task)
         if kind == "csv":
             return Exported(_write(target, [as_csv(COLUMNS, _rows(album, task))]), len(album), [])
+
         from photoclust.library.organise.contact_sheet import contact_sheet
 
         return Exported(_write(target, contact_sheet(store, album, task)), len(album), [])

@@ -7,10 +7,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from photoclust.library.duplicates.scanned_files import ScannedFile, in_package, scanned_files
-from photoclust.library.organise.bursts import SPARE
 from photoclust.library.organise.covering import File, find_covers
 from photoclust.library.organise.folder_tree import FolderTree
-from photoclust.model import Photo
+from photoclust.model import SPARE, Photo
 from photoclust.runtime.tasks import Task
 from photoclust.store import catalog, catalog_updates, duplicates
 from photoclust.store.database import Store

@@ -7,7 +7,8 @@ import numpy as np
 
 from photoclust.grouping.graph import Graph
 from photoclust.grouping.places import find_places, infer_places
-from photoclust.library.scenes.groups import LOOKALIKE_INLIERS, SceneState
+from photoclust.library.scenes.groups import SceneState
+from photoclust.library.scenes.regrouping import LOOKALIKE_INLIERS
 from photoclust.matching.relations import CERTAIN
 from photoclust.store import duplicates, links, positions
 from photoclust.store.database import Store

@@ -1,39 +1,21 @@
 """Places: the photos taken around one spot, view by view."""
 
 from collections import defaultdict
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
-from photoclust.model import Group, Member, Photo
+from photoclust.grouping.globe import to_positions
+from photoclust.grouping.places import find_views
+from photoclust.library.places.geography import Geography
+from photoclust.library.places.towns import place_names
+from photoclust.model import Group, Member, Photo, Place
 from photoclust.store import catalog, duplicates
 from photoclust.store.database import Store
-
-if TYPE_CHECKING:
-    from photoclust.library.places.geography import Geography
 
 INFERRED = "It has no GPS tag, but shows the same scene as a photo taken here."
 REFERENCE = "Every other photo of this view matches this one."
 
 
-@dataclass(frozen=True, slots=True)
-class Place(Group):
-    """A member's relation is `tagged` or `inferred`."""
-
-    latitude: float = 0  # the mean of its tags
-    longitude: float = 0
-    # The views' sizes, largest first. Members come view by view, each led by its reference photo.
-    views: tuple[int, ...] = ()
-
-    def details(self) -> dict[str, object]:
-        return {"latitude": self.latitude, "longitude": self.longitude, "views": list(self.views)}
-
-
 def place_groups(store: Store) -> list[Group]:
     """Each is a `Place`, of one photo or more. Largest first."""
-    from photoclust.grouping.globe import to_positions
-    from photoclust.grouping.places import find_views
-    from photoclust.library.places.geography import Geography
-    from photoclust.library.places.towns import place_names
 
     geography = Geography(store)
     if not geography.tagged:
@@ -61,7 +43,7 @@ def place_groups(store: Store) -> list[Group]:
     return sorted(places, key=lambda place: (-len(place.members), place.name, place.id))
 
 
-def _files(store: Store, geography: "Geography") -> dict[int, dict[int, list[Photo]]]:
+def _files(store: Store, geography: Geography) -> dict[int, dict[int, list[Photo]]]:
     """By place and exposure, the best first. A file's own tag outweighs its duplicates' tags."""
     exposures, homes = geography.scene_state.exposures, geography.of_exposure
     photos = catalog.photos_of(store, (p for best in homes for p in exposures.pictures(best)))
@@ -75,7 +57,7 @@ def _files(store: Store, geography: "Geography") -> dict[int, dict[int, list[Pho
 
 
 def _by_view(
-    files: dict[int, list[Photo]], views: list[list[int]], geography: "Geography"
+    files: dict[int, list[Photo]], views: list[list[int]], geography: Geography
 ) -> tuple[tuple[Member, ...], tuple[int, ...]]:
     """One place's members, and the sizes of its views. A shot in no view is a view of its own."""
     # A scan may have taken files away since the links were read.

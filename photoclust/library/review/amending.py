@@ -6,10 +6,11 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from photoclust.errors import PhotoclustError
-from photoclust.grouping.constraints import Partition, Verdict, contradicted
+from photoclust.grouping.constraints import Verdict, contradicted, impose, partition_of
 from photoclust.library.duplicates.exposures import Exposures
 from photoclust.library.duplicates.groups import regroup_duplicates
 from photoclust.library.scenes.groups import SceneState
+from photoclust.partition import Partition
 from photoclust.store import catalog, names, verdicts
 from photoclust.store.database import Store
 from photoclust.store.names import NameRow
@@ -56,7 +57,7 @@ class Draft:
         return [self.verdicts[number] for number in sorted(self._on_pair[self._pair(a, b)])]
 
     def implied(self, a: int, b: int) -> bool | None:
-        self._partition = self._partition or Partition(self.verdicts.values())
+        self._partition = self._partition or partition_of(self.verdicts.values())
         return self._partition.implied(self.exposure(a), self.exposure(b))
 
     def against(self, a: int, b: int, same: bool) -> list[Verdict]:
@@ -120,7 +121,7 @@ class Draft:
         self.verdicts[given.id] = self.scene_state.exposures.lifted(given)
         self._on_pair[self._pair(given.a, given.b)].add(given.id)
         if self._partition:
-            self._partition.add(self.verdicts[given.id])
+            impose(self._partition, self.verdicts[given.id])
 
 
 @contextmanager

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from photoclust.errors import PhotoclustError
+from photoclust.library.recovery import Recovery
 from photoclust.library.review import amending, deciding, evaluating, exchanging, rearranging
 from photoclust.library.review.amending import Amendment
 from photoclust.library.review.evaluating import Evaluation, Search
@@ -21,17 +22,19 @@ PhotoLike = Photo | PathLike
 class Review:
     """Every change shows in the groups at once, also during a scan, and can be given to `undo`."""
 
-    def __init__(self, store: Store, search: Search) -> None:
-        self._store, self._search, self._run = store, search, store.recovering
+    def __init__(self, store: Store, recovery: Recovery, search: Search) -> None:
+        self._store, self._search, self._run = store, search, recovery.run
 
     def suggestions(self, limit: int | None = None) -> Suggestions:
         """Pairs to judge, the most useful first. None is implied by a verdict."""
+
         from photoclust.library.review.suggesting import suggestions
 
         return self._run(lambda: suggestions(self._store, limit))
 
     def align(self, a: Photo, b: Photo) -> Alignment | None:
         """None if the two have too few details in common."""
+
         from photoclust.library.review.aligning import align
 
         return self._run(lambda: align(self._store, a, b))

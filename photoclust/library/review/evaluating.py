@@ -9,13 +9,13 @@ from statistics import fmean
 from typing import Protocol
 
 from photoclust.errors import PhotoclustError
-from photoclust.grouping.constraints import Partition
 from photoclust.grouping.measures import Tally, average_precision, precision_recall
 from photoclust.library.duplicates.groups import duplicate_groups
 from photoclust.library.review.tables import LeftOut, read_pairs
 from photoclust.library.scenes.groups import scene_groups
 from photoclust.library.scenes.pairs import ranked_pairs
 from photoclust.model import Photo, SearchResult
+from photoclust.partition import Partition
 from photoclust.runtime.tasks import Task
 from photoclust.store import catalog
 from photoclust.store.database import Store

@@ -7,38 +7,13 @@ so a verdict never waits for clustering, and a scan cannot overwrite one.
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
+import numpy as np
+
 from photoclust.grouping.constraints import Verdict, obey
 from photoclust.library.duplicates.exposures import Exposures
 from photoclust.model import Group, Member
-from photoclust.store import catalog, duplicates, links, scenes, verdicts
+from photoclust.store import catalog, duplicates, scenes, verdicts
 from photoclust.store.database import Store
-
-# What frames that are nearly the same picture count as.
-LOOKALIKE_SCORE, LOOKALIKE_INLIERS = 0.99999, 200
-
-
-def regroup_scenes(store: Store) -> None:
-    """From the stored links and duplicate groups. A duplicate group is one node of the graph."""
-    exposures = Exposures(store)
-    verdicts.remember_duplicates(store, exposures.by_picture())
-    evidence = links.scores(store)
-    evidence += [(*p, LOOKALIKE_SCORE, LOOKALIKE_INLIERS) for p in duplicates.lookalikes(store)]
-    if not evidence:
-        scenes.save(store, [], {}, None)
-        return
-    import numpy as np
-
-    from photoclust.grouping.graph import Graph, looked_up
-    from photoclust.grouping.scenes import find_scenes
-
-    table = np.array(evidence, [("a", "i8"), ("b", "i8"), ("score", "f8"), ("inliers", "i8")])
-    table = table[np.lexsort((table["b"], table["a"]))]
-    ends = np.column_stack([table["a"], table["b"]])
-    graph = Graph.of(ends, table["score"], exposures.best)
-    sizes = looked_up(graph.ids, exposures.matched_counts(store), 1)
-    found = find_scenes(graph, table["inliers"][graph.links], sizes, scenes.clusterings(store))
-    groups = [[p for best in group for p in exposures.pictures(best)] for group in found.groups]
-    scenes.save(store, groups, found.clusterings, (ends, table["score"]))
 
 
 class SceneState:
@@ -76,8 +51,6 @@ class SceneState:
         return clusters
 
     def _edges_among(self, exposures: list[int]) -> list[tuple[int, int]]:
-        import numpy as np
-
         ends, scores = self.links
         pictures = [picture for best in exposures for picture in self.exposures.pictures(best)]
         chosen = np.flatnonzero(np.isin(ends, pictures).all(axis=1))

@@ -1,6 +1,5 @@
 """Verifying each new picture against its candidates, and storing the links."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 
@@ -12,8 +11,8 @@ from photoclust.model import Relation
 from photoclust.retrieval.candidates import Candidate
 from photoclust.retrieval.index import Index
 from photoclust.retrieval.pairing import PAIRINGS
-from photoclust.runtime.tasks import Stage
-from photoclust.runtime.threads import Threads
+from photoclust.runtime.tasks import Activity, Task
+from photoclust.runtime.threads import Threads, on_all_cores
 from photoclust.store import links, settings
 from photoclust.store.database import Store
 
@@ -22,10 +21,15 @@ MIN_SCORE = 0.015  # of a doubtful pair that is worth keeping
 REMEMBERED_PAIRS = 50_000
 
 
-def link_pictures(store: Store, index: Index, pictures: Sequence[int], threads: Threads) -> None:
+def link_pictures(store: Store, index: Index, task: Task) -> None:
+    with on_all_cores(task) as threads:
+        _link_waiting(store, index, threads)
+
+
+def _link_waiting(store: Store, index: Index, threads: Threads) -> None:
     done = links.matched(store)
-    waiting = [picture for picture in pictures if picture not in done]
-    threads.task.begin(Stage.MATCHING, len(waiting))
+    waiting = [picture for picture in matchables.originals(store) if picture not in done]
+    threads.task.begin(Activity.MATCHING, len(waiting))
     pairing = PAIRINGS[settings.applied(store).candidates](index, waiting)
     judge = _Judge(store)
 

@@ -2,16 +2,13 @@
 
 from functools import partial
 
-import numpy as np
-
-from photoclust.errors import Unreadable
 from photoclust.features.description import DESCRIPTORS, Description, describe
 from photoclust.features.local import Describer
-from photoclust.files.decoding import decode_preview
+from photoclust.library.inventory.previews import preview
 from photoclust.matching.geometries import GEOMETRIES, Geometry
 from photoclust.matching.verification import Matchable
 from photoclust.store import catalog, descriptions, duplicates, settings
-from photoclust.store.database import DamagedCache, Store
+from photoclust.store.database import Store
 
 
 def originals(store: Store) -> list[int]:
@@ -36,12 +33,3 @@ def describer(store: Store) -> Describer:
 
 def geometry(store: Store) -> Geometry:
     return GEOMETRIES[settings.applied(store).geometry]
-
-
-def preview(store: Store, picture: int) -> np.ndarray:
-    """A picture that has just left the library is blank, and so matches nothing."""
-    jpeg = catalog.preview(store, picture)
-    try:
-        return decode_preview(jpeg) if jpeg else np.zeros((1, 1, 3), np.uint8)
-    except Unreadable as error:
-        raise DamagedCache(f"A preview in {store.cache} is damaged") from error

@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations
 
 from photoclust.library.duplicates.groups import duplicate_groups
-from photoclust.library.scenes.groups import LOOKALIKE_SCORE, scene_groups
+from photoclust.library.scenes.groups import scene_groups
+from photoclust.library.scenes.regrouping import LOOKALIKE_SCORE
 from photoclust.matching.relations import CERTAIN
 from photoclust.model import Member, Pair, Photo, Relation
 from photoclust.store import catalog, duplicates, links, verdicts

@@ -8,15 +8,15 @@ import numpy as np
 
 from photoclust.features.description import FEATURES, Description
 from photoclust.library.scenes import matchables
+from photoclust.model import Settings
 from photoclust.retrieval.index import SCORINGS, Index
 from photoclust.retrieval.scoring import terms_of
 from photoclust.retrieval.segments import MAX_PICTURES, Segment, Terms, build_segment
-from photoclust.runtime.tasks import Stage
-from photoclust.runtime.threads import Threads
+from photoclust.runtime.tasks import Activity, Task
+from photoclust.runtime.threads import Threads, on_all_cores
 from photoclust.store import descriptions, index_files, settings
 from photoclust.store.database import Store
 from photoclust.store.index_files import SynonymsRow, VocabularyRow
-from photoclust.store.settings import Settings
 from photoclust.vocabulary.learning import VOCABULARIES
 from photoclust.vocabulary.synonyms import Synonyms
 from photoclust.vocabulary.words import Vocabulary
@@ -45,10 +45,21 @@ def word_count(pictures: int) -> int:
     return min(40 * pictures, round(1500 * math.sqrt(pictures)))
 
 
-def update_index(store: Store, pictures: Sequence[int], threads: Threads) -> None:
-    """Make `pictures`, sorted and not empty, searchable. The old index serves during a relearn."""
+def update_index(store: Store, task: Task) -> None:
+    """Make every original searchable. The old index serves during a relearn."""
+    if pictures := matchables.originals(store):
+        with on_all_cores(task) as threads:
+            _update(store, pictures, threads)
+
+
+def current_index(store: Store) -> Index | None:
+    pictures = matchables.originals(store)
+    return open_index(store, index_parts(store), pictures) if pictures else None
+
+
+def _update(store: Store, pictures: Sequence[int], threads: Threads) -> None:
     known = descriptions.described(store)
-    threads.task.begin(Stage.DESCRIBING, sum(picture not in known for picture in pictures))
+    threads.task.begin(Activity.DESCRIBING, sum(picture not in known for picture in pictures))
     builder = _Builder(store, threads, known)
     rows = index_files.vocabularies(store)
     row = rows[-1] if rows else None

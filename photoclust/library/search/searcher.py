@@ -8,6 +8,7 @@ from typing import cast
 import numpy as np
 
 from photoclust.features.local import Describer
+from photoclust.library.inventory.previews import preview
 from photoclust.library.scenes import matchables
 from photoclust.library.search import queries
 from photoclust.library.search.indexing import IndexParts, index_parts, load_synonyms, open_index
@@ -20,7 +21,7 @@ from photoclust.retrieval.region_search import search_region
 from photoclust.retrieval.searching import Collection, Found
 from photoclust.runtime.tasks import Task
 from photoclust.runtime.threads import on_all_cores
-from photoclust.store import catalog, duplicates
+from photoclust.store import catalog, damage, duplicates, milestones
 from photoclust.store.database import DamagedCache, Store
 
 SHOWN_MATCHES = 60
@@ -52,7 +53,7 @@ class Searcher:
         if index is not None and not self._warm:
             # A trial run loads the compiled loops.
             self._warm = True
-            pixels = matchables.preview(self._store, int(index.pictures[index.live.argmax()]))
+            pixels = preview(self._store, int(index.pictures[index.live.argmax()]))
             self.search(pixels, (0, 0, pixels.shape[1], pixels.shape[0]), 1, Task())
 
     def search(self, image: Image, box: Box | None, top: int, task: Task) -> SearchResult:
@@ -89,6 +90,9 @@ class Searcher:
 
     def _current(self) -> _Snapshot:
         with self._lock:
+            # A mapped file that was cut short would end the process.
+            if damage.damaged_index_folders(self._store):
+                raise DamagedCache("index")
             while (key := self._key()) != self._snapshot.key:
                 try:
                     self._snapshot = self._open(key)
@@ -100,11 +104,11 @@ class Searcher:
                     break
             return self._snapshot
 
-    def _key(self) -> tuple[IndexParts, int, int | None]:
+    def _key(self) -> tuple[IndexParts, int, bool]:
         store = self._store
-        return index_parts(store), catalog.revision(store), duplicates.found_at(store)
+        return index_parts(store), catalog.revision(store), "copies" in milestones.reached(store)
 
-    def _open(self, key: tuple[IndexParts, int, int | None]) -> _Snapshot:
+    def _open(self, key: tuple[IndexParts, int, bool]) -> _Snapshot:
         originals, files = duplicates.originals(self._store), catalog.file_counts(self._store)
         live = [picture for picture in files if picture not in originals]
         parts, synonyms = key[0], load_synonyms(self._store, key[0])

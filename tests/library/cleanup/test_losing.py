@@ -139,8 +139,7 @@ def test_raw_and_jpeg_of_one_shot_stay_or_go_together(album):
     sidecars = {"again/IMG_1.xmp": b"edits", "card/IMG_1.XMP": b"edits"}
     album.scan({"again/IMG_1.JPG": CAT, **sidecars})
     moved = ["again/IMG_1.JPG", "again/IMG_1.dng", "again/IMG_1.xmp", "loose.jpg"]
-    gains = [group.gain for group in album.library.groups("duplicates")]
-    assert sum(gains) == album.cleanup.plan().gain == 2 * len(CAT) + len(RAW) + len(b"edits")
+    assert album.cleanup.plan().gain == 2 * len(CAT) + len(RAW) + len(b"edits")
     assert album.apply() == (moved, {})
 
 

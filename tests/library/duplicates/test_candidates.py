@@ -10,8 +10,8 @@ from PIL import Image
 
 from photoclust.files.content import digest_of
 from photoclust.files.facts import Facts, Reading
-from photoclust.library.duplicates.candidates import find_candidates
 from photoclust.library.duplicates import candidates
+from photoclust.library.duplicates.candidates import find_candidates
 from photoclust.runtime.tasks import Task
 from photoclust.store import catalog, catalog_updates
 from photoclust.store.catalog_updates import CatalogUpdate, FileRow

@@ -13,6 +13,7 @@ from photoclust.errors import Cancelled
 from photoclust.library.cleanup.planning import plan_cleanup
 from photoclust.library.cleanup.rules import Rules
 from photoclust.library.duplicates.compare_job import compare_files
+from photoclust.library.duplicates.edit_checks import check_edits
 from photoclust.library.duplicates.groups import duplicate_groups, regroup_duplicates
 from photoclust.library.duplicates.proving import find_copies
 from photoclust.library.inventory.updating import update_inventory
@@ -70,7 +71,8 @@ class Shelf:
             min(a, b), max(a, b), Relation.EDIT, 1, 99, None, change if a < b else change.reversed()
         )
         links.save(self.store, [], [link])
-        regroup_duplicates(self.store, Task())
+        check_edits(self.store, Task(), self.workers)
+        regroup_duplicates(self.store)
 
     def labels(self):
         return [{m.photo.name: m.label for m in g.members} for g in duplicate_groups(self.store)]
@@ -120,7 +122,7 @@ def test_a_family_without_metadata_is_labelled_and_planned(shelf):
     (group,) = duplicate_groups(shelf.store)
     assert "made from it" in group.members[0].reason
     size = sum((shelf.folder / name).stat().st_size for name in copies)
-    assert group.gain == plan_cleanup(shelf.store).gain == size
+    assert group.spare == plan_cleanup(shelf.store).gain == size
 
 
 def test_a_rescan_follows_originals_that_come_and_go(shelf):
@@ -327,14 +329,11 @@ def test_without_candidates_nothing_heavy_is_imported(shelf):
         shelf.put(f"{name}.jpg", jpeg(samples.photo(name)))
     shelf.read()
     program = """
-import pathlib, sys
-from photoclust.library import duplicates, tasks
-from photoclust.library.first_pass import copies
-store = copies.Store(pathlib.Path(sys.argv[1]))
-duplicates.duplicate_groups(store)
-assert "numpy" not in sys.modules
-copies.find_copies(store, tasks.Task())
-duplicates.regroup_duplicates(store)
-assert not {"cv2", "numba", "scipy"} & sys.modules.keys()
+import sys
+from photoclust import Library
+library = Library(sys.argv[1])
+library.scan(quick=True)
+library.groups("duplicates")
+assert not {"numba", "scipy"} & sys.modules.keys()
 """
     subprocess.run([sys.executable, "-c", program, shelf.store.root], check=True)

@@ -3,7 +3,7 @@
 import os
 from functools import partial
 
-from photoclust.errors import PhotoclustError
+from photoclust.errors import PhotoclustError, Problem
 from photoclust.files.content import Inaccessible
 from photoclust.library.inventory import read_job
 from photoclust.library.inventory.updating import update_inventory
@@ -44,7 +44,7 @@ def _with_faults(function, faults, path):
 
     def read_photo(*arguments):
         if fault == "forbidden":
-            raise Inaccessible("Permission denied")
+            raise Inaccessible(Problem.SYSTEM, "Permission denied")
         if fault == "vanishes":
             os.remove(path)
         data = real[0](*arguments)

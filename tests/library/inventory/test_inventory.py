@@ -25,12 +25,12 @@ from tests.library.inventory.scanning import Scanner
 
 SCAN = """
 import os, sys, pathlib
-from photoclust.library import tasks
-from photoclust.library.first_pass import intake, inventory
+from photoclust.runtime import tasks
+from photoclust.library.inventory import intake, updating
 from photoclust.store.database import Store
 def scan(**callbacks):
     store = Store(pathlib.Path(sys.argv[1]))
-    return inventory.update_inventory(store, sys.argv[2:], tasks.Task(**callbacks))
+    return updating.update_inventory(store, sys.argv[2:], tasks.Task(**callbacks))
 """
 
 
@@ -96,7 +96,7 @@ def test_an_unchanged_rescan_reads_writes_and_imports_nothing(scan, store, folde
     assert counts(scan()) == (3, 0, 0, 0)
     assert (scan.read, catalog.revision(store)) == ([], revision)
     assert store.db.conn.total_changes == written
-    program = SCAN + "print(scan().photos, *{'numpy', 'PIL', 'cv2'} & sys.modules.keys())"
+    program = SCAN + "print(scan().photos, *{'PIL', 'cv2'} & sys.modules.keys())"
     assert subprocess.check_output([sys.executable, "-c", program, store.root]).split() == [b"3"]
 
 
@@ -426,7 +426,7 @@ def test_a_second_writer_waits_or_is_told(scan, store, folder):
     held, release, stages = threading.Event(), threading.Event(), []
 
     def hold():
-        with closing(Store(store.root)) as other, sole_writer(other), sole_writer(other):
+        with closing(Store(store.root)) as other, sole_writer(other.root), sole_writer(other.root):
             held.set()
             release.wait(30)
 

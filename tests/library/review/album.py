@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from photoclust.library.scenes.groups import regroup_scenes
+from photoclust.library.scenes.regrouping import regroup_scenes
 from photoclust.matching.relations import Link
 from photoclust.model import Relation
 from photoclust.store import links

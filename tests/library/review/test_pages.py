@@ -50,7 +50,7 @@ def done(qtbot, window):
 
 def test_keys_judge_skip_and_undo(qtbot, album, window, page):
     assert (shown(page), page.count) == ("x y", 3)
-    wait(qtbot, lambda: page.backstage.pictured)
+    wait(qtbot, lambda: page.next_view.pictured)
     press(qtbot, Key.Key_1)
     assert shown(page) == "b1 c1"  # not y and z, which the verdict might have settled
     assert page.pair_view.pictured
@@ -95,43 +95,43 @@ def test_a_contradiction_is_named_and_can_be_overruled(qtbot, album, window, pag
 
 
 @pytest.fixture
-def stage(qtbot, album, page):
+def pair_view(qtbot, album, page):
     """On two views of one picture."""
     pair = next(pair for pair in album.library.pairs() if stems(pair.a, pair.b) == "b1 b2")
     pair_view = page.pair_view
     pair_view.load(pair)
-    wait(qtbot, lambda: stage.alignment and not any(view.loading for view in stage.views))
-    return stage
+    wait(qtbot, lambda: pair_view.alignment and not any(view.loading for view in pair_view.views))
+    return pair_view
 
 
-def test_zoom_and_pan_stay_on_the_same_detail(stage):
-    for leader, follower in stage.views, stage.views[::-1]:
+def test_zoom_and_pan_stay_on_the_same_detail(pair_view):
+    for leader, follower in pair_view.views, pair_view.views[::-1]:
         leader.look_at(QPointF(260, 170), 5)
-        assert QLineF(follower.centre, stage.onto(follower).map(leader.centre)).length() < 1
+        assert QLineF(follower.centre, pair_view.onto(follower).map(leader.centre)).length() < 1
         assert follower.scale > 3
         leader.fit()
         assert follower.fitted
 
 
-def test_each_comparison_shows_the_photos_aligned(qtbot, page, stage):
+def test_each_comparison_shows_the_photos_aligned(qtbot, page, pair_view):
     def middle():
-        pixels = to_pixels(stage.views[0].grab().toImage()).astype(float)
+        pixels = to_pixels(pair_view.views[0].grab().toImage()).astype(float)
         y, x = np.array(pixels.shape[:2]) // 2
         return pixels[y - 90 : y + 90, x - 120 : x + 120]
 
     press(qtbot, Key.Key_M)
-    assert len(stage.lines()) > 10
+    assert len(pair_view.lines()) > 10
     press(qtbot, Key.Key_K)
     press(qtbot, Key.Key_Left)
     first = middle()
     press(qtbot, Key.Key_Right)
     assert 0 < np.abs(middle() - first).mean() < 8
     press(qtbot, Key.Key_W)
-    view = stage.views[0]
+    view = pair_view.views[0]
     drag(qtbot, view, view.rect().center(), view.to_view().map(view.bounds.topLeft()).toPoint())
-    assert stage.blend.wipe < 0.01
+    assert pair_view.blend.wipe < 0.01
     press(qtbot, Key.Key_D)
-    wait(qtbot, lambda: stage.blend.difference)
+    wait(qtbot, lambda: pair_view.blend.difference)
     assert middle().mean() < 30 < first.mean()
     assert page.mode_buttons[Mode.DIFFERENCE].isChecked()
 

@@ -5,7 +5,7 @@ from PIL import Image, ImageOps
 
 from photoclust.errors import Cancelled, PhotoclustError
 from photoclust.library.api import Library
-from photoclust.runtime.tasks import Stage, Task
+from photoclust.runtime.tasks import Activity, Task
 from tests import samples
 
 BOX = 140, 40, 330, 250  # the astronaut's head
@@ -147,7 +147,7 @@ def test_search_works_while_a_grown_library_relearns(library, folder, monkeypatc
     seen = set()
 
     def search(progress):
-        if progress.stage in (Stage.DESCRIBING, Stage.MATCHING):
+        if progress.stage in (Activity.DESCRIBING, Activity.MATCHING):
             result = library.search(cat, (50, 50, 300, 250))
             seen.add((result.indexed, result.total, *verified(result)))
 

@@ -3,7 +3,7 @@ from itertools import combinations
 from hypothesis import given
 from hypothesis import strategies as st
 
-from photoclust.grouping.families import direction, find_families
+from photoclust.grouping.descent import direction, find_originals
 from photoclust.matching.copies.findings import Comparison, Finding, pair_of
 
 RANK = {picture: picture for picture in range(1, 20)}
@@ -13,7 +13,7 @@ def families(candidates, truth):
     def compare(pairs):
         return {pair: truth.get(pair, Comparison(Finding.UNCLEAR)) for pair in pairs}
 
-    return find_families(candidates, RANK, compare)
+    return find_originals(candidates, RANK, compare)
 
 
 def copy_of(source, misfit=0.0):
@@ -24,7 +24,7 @@ def test_a_chain_proves_nothing():
     truth = {(1, 2): copy_of(1), (2, 3): copy_of(2)}
     found = families(truth, truth)
     assert found.originals == {2: 1}
-    assert (1, 3) in found.verdicts
+    assert (1, 3) in found.comparisons
 
 
 def test_the_original_behind_an_enlargement_gets_all_copies():
@@ -56,7 +56,7 @@ def test_a_copy_belongs_to_the_frame_that_fits_best():
 
 def test_many_copies_take_one_comparison_each():
     found = families(list(combinations(RANK, 2)), {(1, n): copy_of(1) for n in RANK})
-    assert len(found.verdicts) == len(found.originals) == len(RANK) - 1
+    assert len(found.comparisons) == len(found.originals) == len(RANK) - 1
 
 
 @given(st.dictionaries(st.sampled_from([*combinations(range(1, 7), 2)]), st.integers(0, 2)))

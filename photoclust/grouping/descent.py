@@ -11,16 +11,16 @@ LOOSE_MISFIT = 0.3  # beyond it a proof could hide a retouch, as those of WebP f
 Comparisons = Mapping[PicturePair, Comparison]
 
 
-class Families(NamedTuple):
+class Ancestry(NamedTuple):
     originals: dict[int, int]  # each copy's original: proved directly, and itself no copy
     comparisons: dict[PicturePair, Comparison]  # all that were asked for
 
 
-def find_families(
+def find_originals(
     candidates: Collection[PicturePair],
     rank: Mapping[int, int],
     compare: Callable[[set[PicturePair]], Comparisons],
-) -> Families:
+) -> Ancestry:
     """Ask `compare` in rounds until every copy has met the picture that it descends from.
 
     `rank` is lowest for the likeliest original, and decides where the pixels do not. What is
@@ -37,7 +37,7 @@ def find_families(
         comparisons |= compare(wanted)
         descent = _Descent(comparisons, rank)
         wanted = descent.open_pairs(candidates) - comparisons.keys()
-    return Families(descent.originals(), comparisons)
+    return Ancestry(descent.originals(), comparisons)
 
 
 def direction(
