@@ -9,8 +9,8 @@ from photoclust.cli.options import with_library
 from photoclust.cli.output import counted, print_json, printable, shown_task
 from photoclust.cli.searching import box_option
 from photoclust.library.api import Library
-from photoclust.library.organise.albums import Album
 from photoclust.library.organise.exporting import Format
+from photoclust.library.organise.parcels import Parcel
 from photoclust.model import Box, GroupKind
 
 FORMATS: "dict[str, Format]" = {".csv": "csv", ".html": "html", ".htm": "html"}
@@ -56,13 +56,13 @@ def export(
         raise click.UsageError("--box needs --search.")
     if image:
         hits = library.search(image, box, top=top).hits
-        album = Album.of_hits(hit for hit in hits if hit.verified)
+        parcel = Parcel.of_hits(hit for hit in hits if hit.verified)
     else:
         kind = kind or "duplicates"
-        album = Album.of_groups(kind.capitalize(), library.groups(kind))
+        parcel = Parcel.of_groups(kind.capitalize(), library.groups(kind))
     form = form or FORMATS.get(target.suffix.lower(), "folders")
     with shown_task() as task:
-        done = library.organise.export(album, form, target, task)
+        done = library.organise.export(parcel, form, target, task)
     if as_json:
         failed = [{"path": file.path, "reason": file.reason} for file in done.failed]
         print_json({"path": str(done.path), "photos": done.photos, "skipped": failed})

@@ -11,35 +11,35 @@ from photoclust.gui.grid.view import PhotoGrid
 from photoclust.gui.organise.cull_page import CullPage
 from photoclust.gui.pages.base import Page
 from photoclust.gui.pages.grid_page import GridPage
-from photoclust.library.organise.albums import Album
+from photoclust.library.organise.parcels import Parcel
 from photoclust.model import Photo
 
 
 class Source(NamedTuple):
     text: str
-    album: Callable[[], Album]  # work for another thread
+    parcel: Callable[[], Parcel]  # work for another thread
 
 
 def page_sources(page: Page) -> list[Source]:
     if isinstance(page, CullPage):
         dropped = page.burst.dropped
         kept = [frame for frame in page.frames if frame not in dropped]
-        album = partial(Album.of_photos, "Kept frames", [f for one in kept for f in one.files])
-        return [Source(wording.count(len(kept), "kept frame"), album)]
+        parcel = partial(Parcel.of_photos, "Kept frames", [f for one in kept for f in one.files])
+        return [Source(wording.count(len(kept), "kept frame"), parcel)]
     if not isinstance(page, GridPage) or not page.grid.contents:
         return []
     contents, groups = page.grid.contents, page.grid.contents.groups
     if not groups:
         text = f"All {wording.count(len(contents), 'photo')} shown"
-        return [Source(text, partial(Album.of_photos, page.title, contents.photos))]
+        return [Source(text, partial(Parcel.of_photos, page.title, contents.photos))]
     noun = getattr(page, "noun", "group")
     text = f"All {wording.count(len(groups), noun)} shown"
-    sources = [Source(text, partial(Album.of_groups, page.title, groups))]
+    sources = [Source(text, partial(Parcel.of_groups, page.title, groups))]
     selected = np.flatnonzero(page.grid.picks.selected)
     touched = np.unique(contents.starts.searchsorted(selected, "right") - 1).tolist()
     if 0 < len(touched) < len(groups):
-        album = partial(Album.of_groups, page.title, [groups[section] for section in touched])
-        sources.append(Source(wording.count(len(touched), f"selected {noun}"), album))
+        parcel = partial(Parcel.of_groups, page.title, [groups[section] for section in touched])
+        sources.append(Source(wording.count(len(touched), f"selected {noun}"), parcel))
     return sources
 
 
@@ -49,13 +49,13 @@ def hit_sources(grid: PhotoGrid) -> list[Source]:
     sources = []
     if matches:
         text = wording.count(len(matches), "match", "matches")
-        sources.append(Source(text, partial(Album.of_hits, matches)))
+        sources.append(Source(text, partial(Parcel.of_hits, matches)))
     if len(hits) > len(matches):
         text = f"All {wording.count(len(hits), 'photo')}, with the possibly similar"
-        sources.append(Source(text, partial(Album.of_hits, hits)))
+        sources.append(Source(text, partial(Parcel.of_hits, hits)))
     return sources
 
 
 def selected_photos(photos: list[Photo]) -> list[Source]:
     text = wording.count(len(photos), "selected photo")
-    return [Source(text, partial(Album.of_photos, "Selection", photos))] if photos else []
+    return [Source(text, partial(Parcel.of_photos, "Selection", photos))] if photos else []

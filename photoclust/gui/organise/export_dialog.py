@@ -125,7 +125,7 @@ class ExportDialog(QDialog):
         self._bar.setRange(0, 0)
         self._tell("Exporting…", "", self.cancel_button)
         export = workspace.library.organise.export
-        jobs.start(lambda: export(source.album(), kind, folder, task), self._done, self._failed)
+        jobs.start(lambda: export(source.parcel(), kind, folder, task), self._done, self._failed)
 
     def _progressed(self, progress: Progress) -> None:
         self._bar.setRange(0, progress.total or 0)

@@ -7,9 +7,9 @@ from pathlib import Path
 from photoclust.errors import PhotoclustError
 from photoclust.library.duplicates.groups import duplicate_groups
 from photoclust.library.organise import bursts, exporting, repeats
-from photoclust.library.organise.albums import Album
 from photoclust.library.organise.bursts import Frame
 from photoclust.library.organise.exporting import Exported, Format
+from photoclust.library.organise.parcels import Parcel
 from photoclust.library.organise.repeats import RepeatedFolder
 from photoclust.library.recovery import Recovery
 from photoclust.library.scenes.groups import scene_groups
@@ -48,14 +48,14 @@ class Organise:
         return self._run(lambda: drift_between(self._store, first, second))
 
     def export(
-        self, album: Album, kind: Format, target: str | os.PathLike[str], task: Task | None = None
+        self, parcel: Parcel, kind: Format, target: str | os.PathLike[str], task: Task | None = None
     ) -> Exported:
         """Export as `target`, or inside it if it is a folder. A name that is taken is numbered.
 
         Cancelling keeps the copies that were finished, and no part of a file.
         """
         path = Path(target).absolute()
-        return self._run(lambda: exporting.export(self._store, album, kind, path, task or Task()))
+        return self._run(lambda: exporting.export(self._store, parcel, kind, path, task or Task()))
 
     def _burst(self, paths: Sequence[str | os.PathLike[str]]) -> list[Frame]:
         photos = []

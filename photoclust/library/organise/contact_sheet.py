@@ -1,4 +1,4 @@
-"""An album as one HTML file that needs nothing else."""
+"""A parcel as one HTML file that needs nothing else."""
 
 import base64
 import html
@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from PIL import Image
 
-from photoclust.library.organise.albums import Album, Entry
+from photoclust.library.organise.parcels import Entry, Parcel
 from photoclust.runtime.tasks import Task
 from photoclust.store import catalog
 from photoclust.store.database import Store
@@ -30,20 +30,20 @@ b, small { display: block; font-size: inherit; }
 """
 
 
-def contact_sheet(store: Store, album: Album, task: Task) -> Iterator[bytes]:
-    for piece in _pieces(store, album, task):
+def contact_sheet(store: Store, parcel: Parcel, task: Task) -> Iterator[bytes]:
+    for piece in _pieces(store, parcel, task):
         yield piece.encode(errors="replace")  # a name need not be UTF-8
 
 
-def _pieces(store: Store, album: Album, task: Task) -> Iterator[str]:
-    title, total = html.escape(album.title), len(album)
+def _pieces(store: Store, parcel: Parcel, task: Task) -> Iterator[str]:
+    title, total = html.escape(parcel.title), len(parcel)
     yield (
         '<!doctype html>\n<html lang="en"><head><meta charset="utf-8">'
         '<meta name="viewport" content="width=device-width, initial-scale=1">'
         f"<title>{title}</title><style>{_STYLE}</style></head>\n"
         f"<body><h1>{title}</h1><p>{total:,} {'photo' if total == 1 else 'photos'}</p><main>\n"
     )
-    for name, entries in album.sections:
+    for name, entries in parcel.sections:
         yield f"<section><h2>{html.escape(name)}</h2>\n" if name else "<section>\n"
         for entry in entries:
             yield _figure(entry, catalog.preview(store, entry.photo.picture))

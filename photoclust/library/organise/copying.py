@@ -1,4 +1,4 @@
-"""An album as copies of its files, with a folder for each section."""
+"""A parcel as copies of its files, with a folder for each section."""
 
 import errno
 import os
@@ -7,8 +7,8 @@ from pathlib import Path
 
 from photoclust.errors import PhotoclustError
 from photoclust.files.companions import Companions
-from photoclust.library.organise.albums import Album, Section
 from photoclust.library.organise.naming import Names, create, new_file, safe_name
+from photoclust.library.organise.parcels import Parcel, Section
 from photoclust.model import Skipped
 from photoclust.runtime.tasks import Task
 
@@ -16,10 +16,10 @@ from photoclust.runtime.tasks import Task
 _HOPELESS = errno.ENOSPC, errno.EDQUOT, errno.EROFS
 
 
-def copy_album(album: Album, folder: Path, task: Task) -> list[Skipped]:
+def copy_parcel(parcel: Parcel, folder: Path, task: Task) -> list[Skipped]:
     """Fill the new `folder`. Returns the files that could not be copied."""
     names, companions, failed = Names(), Companions(), []
-    for section in album.sections:
+    for section in parcel.sections:
         own = folder
         if section.name:
             own = create(folder, names.take(safe_name(section.name)), "", Path.mkdir)

@@ -1,4 +1,4 @@
-"""Exporting an album. Whatever it makes is new: nothing that exists is written to."""
+"""Exporting a parcel. Whatever it makes is new: nothing that exists is written to."""
 
 import os
 import shutil
@@ -10,9 +10,9 @@ from typing import Literal
 from photoclust.errors import PhotoclustError
 from photoclust.files.spreadsheets import as_csv
 from photoclust.files.walking import is_reached
-from photoclust.library.organise.albums import Album
-from photoclust.library.organise.copying import copy_album
+from photoclust.library.organise.copying import copy_parcel
 from photoclust.library.organise.naming import create, new_file, safe_name
+from photoclust.library.organise.parcels import Parcel
 from photoclust.model import Skipped
 from photoclust.runtime.tasks import Task
 from photoclust.store import catalog
@@ -31,39 +31,39 @@ class Exported:
     failed: list[Skipped]  # photos and companions that could not be copied
 
 
-def export(store: Store, album: Album, kind: Format, target: Path, task: Task) -> Exported:
-    if not album:
+def export(store: Store, parcel: Parcel, kind: Format, target: Path, task: Task) -> Exported:
+    if not parcel:
         raise PhotoclustError("There are no photos to export")
-    if kind == "html" and len(album) > MOST_ON_A_SHEET:
+    if kind == "html" and len(parcel) > MOST_ON_A_SHEET:
         raise PhotoclustError(
-            f"A contact sheet holds up to {MOST_ON_A_SHEET:,} photos, and these are {len(album):,}"
+            f"A contact sheet holds up to {MOST_ON_A_SHEET:,} photos, and these are {len(parcel):,}"
         )
     try:
         if target.is_dir():
-            target /= safe_name(album.title) + SUFFIXES[kind]
+            target /= safe_name(parcel.title) + SUFFIXES[kind]
         name = target.name if target.suffix else target.name + SUFFIXES[kind]
         target = Path(os.path.realpath(target.parent), name)
-        task.begin("Exporting", len(album))
+        task.begin("Exporting", len(parcel))
         if kind == "folders":
-            return _export_copies(store, album, target, task)
+            return _export_copies(store, parcel, target, task)
         if kind == "csv":
-            return Exported(_write(target, [as_csv(COLUMNS, _rows(album, task))]), len(album), [])
+            return Exported(_write(target, [as_csv(COLUMNS, _rows(parcel, task))]), len(parcel), [])
 
         from photoclust.library.organise.contact_sheet import contact_sheet
 
-        return Exported(_write(target, contact_sheet(store, album, task)), len(album), [])
+        return Exported(_write(target, contact_sheet(store, parcel, task)), len(parcel), [])
     except OSError as error:
         raise PhotoclustError(f"Cannot export to {target}: {error.strerror}") from error
 
 
-def _export_copies(store: Store, album: Album, target: Path, task: Task) -> Exported:
+def _export_copies(store: Store, parcel: Parcel, target: Path, task: Task) -> Exported:
     # A clean-up could otherwise keep the exported file, which its owner thinks is spare.
     if is_reached(os.fsencode(target), catalog.folder_paths(store)):
         raise PhotoclustError(
             "Choose a place outside the library’s folders, or the copies would be found as "
             "duplicates of their originals"
         )
-    photos = [entry.photo for section in album.sections for entry in section.entries]
+    photos = [entry.photo for section in parcel.sections for entry in section.entries]
     target.parent.mkdir(parents=True, exist_ok=True)
     needed = sum(photo.size for photo in photos if not photo.offline)
     if needed > (free := shutil.disk_usage(target.parent).free):
@@ -71,13 +71,13 @@ def _export_copies(store: Store, album: Album, target: Path, task: Task) -> Expo
             f"The copies need {needed / 1e6:,.0f} MB, and {target.parent} has {free / 1e6:,.0f} MB"
         )
     folder = create(target.parent, target.name, "", Path.mkdir)
-    failed = copy_album(album, folder, task)
+    failed = copy_parcel(parcel, folder, task)
     left_out = {file.path for file in failed}
     return Exported(folder, sum(photo.path not in left_out for photo in photos), failed)
 
 
-def _rows(album: Album, task: Task) -> Iterator[tuple[object, ...]]:
-    for name, entries in album.sections:
+def _rows(parcel: Parcel, task: Task) -> Iterator[tuple[object, ...]]:
+    for name, entries in parcel.sections:
         for photo, label, score in entries:
             facts = photo.width, photo.height, photo.size, photo.taken, photo.camera
             yield name, photo.path, label, score, *facts

@@ -17,8 +17,8 @@ from PIL import Image
 from photoclust.cli.main import photoclust
 from photoclust.errors import Cancelled, PhotoclustError
 from photoclust.library.organise import exporting
-from photoclust.library.organise.albums import Album, Entry, Section
 from photoclust.library.organise.naming import safe_name
+from photoclust.library.organise.parcels import Entry, Parcel, Section
 from photoclust.runtime.tasks import Task
 from tests import samples
 
@@ -36,8 +36,8 @@ def photos(library, folder):
     return sorted(library.photos(), key=lambda photo: (photo.name == ODD, photo.path))
 
 
-def album_of(photos, *names):
-    return Album("Mine", [Section(name, [Entry(photo) for photo in photos]) for name in names])
+def parcel_of(photos, *names):
+    return Parcel("Mine", [Section(name, [Entry(photo) for photo in photos]) for name in names])
 
 
 def contents(folder):
@@ -46,7 +46,7 @@ def contents(folder):
 
 def test_copies_keep_their_bytes_dates_and_companions(library, photos, folder, tmp_path):
     before = contents(folder)
-    done = library.organise.export(album_of(photos, ""), "folders", tmp_path / "out")
+    done = library.organise.export(parcel_of(photos, ""), "folders", tmp_path / "out")
     assert contents(done.path) == {
         "IMG_1.jpg": before["a/IMG_1.jpg"],
         "img_1 (2).jpg": before["b/img_1.jpg"],
@@ -64,7 +64,7 @@ def test_nothing_is_overwritten(library, photos, tmp_path, kind):
     out.mkdir()
     (out / f"Mine{suffix}").write_text("precious")
     (out / f"Mine (2){suffix}").symlink_to(tmp_path / "nowhere")
-    paths = [library.organise.export(album_of(photos, "x"), kind, out).path for _ in range(2)]
+    paths = [library.organise.export(parcel_of(photos, "x"), kind, out).path for _ in range(2)]
     assert [path.name for path in paths] == [f"Mine (3){suffix}", f"Mine (4){suffix}"]
     assert (out / f"Mine{suffix}").read_text() == "precious"
     assert not (tmp_path / "nowhere").exists()
@@ -72,7 +72,7 @@ def test_nothing_is_overwritten(library, photos, tmp_path, kind):
 
 def test_group_names_become_plain_distinct_folders(library, photos, tmp_path):
     names = "../../up", "..", "Rome: day 1/2?", "NUL", "Trip", "trip", "é" * 200
-    done = library.organise.export(album_of(photos[:1], *names), "folders", tmp_path / "out")
+    done = library.organise.export(parcel_of(photos[:1], *names), "folders", tmp_path / "out")
     expected = "up", "Unnamed", "Rome day 1 2", "_NUL", "Trip", "trip (2)", "é" * 60
     assert set(contents(done.path)) == {f"{name}/IMG_1.jpg" for name in expected}
 
@@ -87,7 +87,7 @@ def test_any_text_makes_one_visible_name(text):
 
 def test_a_file_that_has_gone_is_reported_and_the_rest_go_on(library, photos, tmp_path):
     os.remove(photos[0].path)
-    done = library.organise.export(album_of(photos, ""), "folders", tmp_path / "out")
+    done = library.organise.export(parcel_of(photos, ""), "folders", tmp_path / "out")
     assert [(file.path, file.reason) for file in done.failed] == [
         (photos[0].path, os.strerror(errno.ENOENT))
     ]
@@ -101,7 +101,7 @@ def test_a_full_disk_stops_it_and_leaves_no_part_of_a_file(library, photos, tmp_
 
     monkeypatch.setattr(shutil, "copyfile", fill)
     with pytest.raises(PhotoclustError, match="No space left"):
-        library.organise.export(album_of(photos, ""), "folders", tmp_path / "out")
+        library.organise.export(parcel_of(photos, ""), "folders", tmp_path / "out")
     assert contents(tmp_path / "out") == {}
 
 
@@ -110,7 +110,7 @@ def test_cancelling_leaves_only_whole_files(library, photos, tmp_path, monkeypat
     monkeypatch.setattr("photoclust.runtime.tasks.REPORT_SECONDS", 0)
     task = Task(lambda progress: progress.done and task.cancel())
     with pytest.raises(Cancelled):
-        library.organise.export(album_of(photos, ""), kind, tmp_path / "out" / "mine", task)
+        library.organise.export(parcel_of(photos, ""), kind, tmp_path / "out" / "mine", task)
     assert len(contents(tmp_path / "out")) == left
 
 
@@ -126,12 +126,12 @@ def test_refusals_say_why(library, photos, folder, tmp_path, monkeypatch):
         (photos, "csv", Path(photos[0].path, "x.csv"), "Cannot export"),
     ]:
         with pytest.raises(PhotoclustError, match=why):
-            library.organise.export(album_of(chosen, ""), kind, target)
+            library.organise.export(parcel_of(chosen, ""), kind, target)
     assert not list(tmp_path.glob("out*"))
 
 
 def test_csv_holds_no_formula_and_exact_paths(library, photos, tmp_path):
-    done = library.organise.export(album_of(photos, "=1+1", " @x"), "csv", tmp_path / "list.csv")
+    done = library.organise.export(parcel_of(photos, "=1+1", " @x"), "csv", tmp_path / "list.csv")
     with done.path.open(encoding="utf-8-sig", errors="surrogateescape", newline="") as file:
         rows = list(csv.DictReader(file))
     assert [row["group"] for row in rows] == ["'=1+1"] * 3 + ["' @x"] * 3
@@ -143,7 +143,7 @@ def test_the_contact_sheet_needs_nothing_else_and_shows_names_as_text(library, p
     tags, texts, parser = [], [], HTMLParser()
     parser.handle_starttag = lambda tag, attributes: tags.append((tag, dict(attributes)))
     parser.handle_data = texts.append
-    done = library.organise.export(album_of(photos, "<script>x</script>"), "html", tmp_path)
+    done = library.organise.export(parcel_of(photos, "<script>x</script>"), "html", tmp_path)
     parser.feed(done.path.read_text("utf-8"))
     assert {"<script>x</script>", '=<b>"caf?",\n.jpg'} <= set(texts)
     assert not {"script", "link", "b"} & {tag for tag, _ in tags}

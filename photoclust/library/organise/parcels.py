@@ -14,12 +14,12 @@ class Entry(NamedTuple):
 
 
 class Section(NamedTuple):
-    name: str  # empty if the album is not divided
+    name: str  # empty if the parcel is not divided
     entries: Sequence[Entry]
 
 
 @dataclass(frozen=True, slots=True)
-class Album:
+class Parcel:
     title: str
     sections: Sequence[Section]
 
@@ -27,7 +27,7 @@ class Album:
         return sum(len(section.entries) for section in self.sections)
 
     @classmethod
-    def of_groups(cls, title: str, groups: Sequence[Group]) -> "Album":
+    def of_groups(cls, title: str, groups: Sequence[Group]) -> "Parcel":
         """A group without a name gets its number and its best photo's, which sort in order."""
         digits = len(str(len(groups)))
         sections = [
@@ -40,7 +40,7 @@ class Album:
         return cls(title, sections)
 
     @classmethod
-    def of_hits(cls, hits: Iterable[Hit]) -> "Album":
+    def of_hits(cls, hits: Iterable[Hit]) -> "Parcel":
         entries = [
             Entry(hit.photo, "Match" if hit.verified else "Possibly similar", round(hit.score, 4))
             for hit in hits
@@ -48,5 +48,5 @@ class Album:
         return cls("Search results", [Section("", entries)])
 
     @classmethod
-    def of_photos(cls, title: str, photos: Iterable[Photo]) -> "Album":
+    def of_photos(cls, title: str, photos: Iterable[Photo]) -> "Parcel":
         return cls(title, [Section("", [Entry(photo) for photo in photos])])
