@@ -40,7 +40,7 @@ def fill(library: Library, count: int, judged: int) -> None:
         )
         db.conn.executemany(
             """INSERT INTO contents (digest, picture, format, width, height, lossless, damaged,
-            metadata_fields, extras) VALUES (?3, ?1, 'JPEG', 6000, 4000, 0, 0, 0, '[]')""",
+            metadata_fields) VALUES (?3, ?1, 'JPEG', 6000, 4000, 0, 0, 0)""",
             rows,
         )
         links.save(store, [], found)

@@ -24,6 +24,11 @@ ROLES = ["normal", "preferred", "protected"]
     "--other-drives", is_flag=True, help="Also remove files whose keeper is on another drive."
 )
 @click.option(
+    "--carry",
+    is_flag=True,
+    help="Also remove files whose date, place, caption or tags can go into an XMP sidecar.",
+)
+@click.option(
     "--pick",
     "picks",
     nargs=2,
@@ -37,12 +42,14 @@ def clean(
     apply: bool,
     saved: str | None,
     other_drives: bool,
+    carry: bool,
     picks: tuple[tuple[str, str], ...],
     as_json: bool,
 ) -> None:
     """Show which files can go without loss. Nothing is moved without --apply."""
     cleanup = library.cleanup
     plan = cleanup.plan_picked(picks) if picks else cleanup.plan(other_volumes=other_drives)
+    plan = plan.carrying() if carry else plan
     if saved is not None:
         with click.open_file(saved, "rb") as file:
             plan = cleanup.limit(plan, file.read(), other_volumes=other_drives)
@@ -160,6 +167,8 @@ def _show_plan(plan: Plan, as_json: bool) -> None:
                 click.echo(f"{label:11}{printable(text)}")
             click.echo()
     _list("Left out", plan.dropped)
+    if offered := sum(bool(step["carried"]) for step in held):
+        click.echo(f"With --carry, {counted(offered, 'more file')} can go and lose nothing.")
     if not remove:
         click.echo("Nothing to remove.")
         return

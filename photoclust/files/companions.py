@@ -1,17 +1,15 @@
 """The files that belong to a photo: its RAW or JPEG twin, a Live Photo's video, and sidecars."""
 
-import json
 import os
 import re
 import unicodedata
 from collections.abc import Callable, Iterator, Mapping
 from enum import StrEnum
-from pathlib import Path
 from typing import NamedTuple
 
 from photoclust.errors import Unreadable
 from photoclust.files.content import digest_of_file
-from photoclust.files.walking import PHOTO_SUFFIXES, RAW_SUFFIXES
+from photoclust.files.walking import PHOTO_SUFFIXES, RAW_SUFFIXES, VIDEO_SUFFIXES
 from photoclust.logs import tolerating
 
 
@@ -22,6 +20,7 @@ class Kind(StrEnum):
     JSON = "Takeout JSON file"
     SETTINGS = "editor's settings file"
     MEMO = "voice memo"
+    NAMESAKE = "file of the same name"  # may be a work of its own, so it never moves along
 
 
 _KINDS = {
@@ -36,25 +35,23 @@ _KINDS = {
 LIVE_VIDEO_BYTES = 30_000_000
 _TAKEOUT_LENGTH = 46  # Google cuts a name to this before it adds "(1)" and ".json"
 _TAKEOUT_ENDING = ".supplemental-metadata"
-_TAKEOUT_EDIT = re.compile(
-    r"-(edited|bearbeitet|bewerkt|edytowane|editado|editat|modificato|modifié|編集済み)$"
-)
+# "-edited" in any language, and however much of it was cut off
+_TAKEOUT_EDIT = re.compile(r"-[^-\d]*$")
+_TAKEOUT_PARTS = re.compile(r"(.*)\.([^.(]*)((?:\(\d+\))?\.json)", re.DOTALL)
 _NUMBERED = re.compile(r"(.*?)(\(\d+\))?", re.DOTALL)
 _APPLE_VARIANT = re.compile(r"^img_[eo](?=\d)")  # the edited and the original of IMG_1234
 _DARKTABLE_VERSION = re.compile(r"_\d\d(?=\.\w+\.xmp$)")
-# These describe Google's copy of the photo, and differ between two albums that hold it.
-_TAKEOUT_BOOKKEEPING = frozenset(
-    [
-        "title",
-        "url",
-        "imageViews",
-        "creationTime",
-        "modificationTime",
-        "photoLastModifiedTime",
-        "googlePhotosOrigin",
-    ]
+# What phones add to a shot's name: a mark of motion, and a number where names collide.
+_MOTION = re.compile(r"\.mp(?=$|[~(])|_hevc(?=$|\()")
+_CLIP_NUMBER = re.compile(r"(?: ?\(\d+\)|[-_~ ]\d\d?)$")
+_PIXEL_CLIP = re.compile(r"\.mp~\d+")
+# Editors' documents are photos by their ending, but hold work that no copy of the picture has.
+_DOCUMENTS = (".psd", ".psb", ".xcf")
+# Unfinished or spare copies of the photo itself, thumbnails, and checksums
+_LEFTOVERS = re.compile(
+    r"\.(tmp|temp|part|partial|crdownload|download|bak|old|orig|thm|md5|sha\d+|sfv|icloud"
+    r"|identifier|\w+_original|.*~)"
 )
-_MOST_JSON_BYTES = 1_000_000
 
 
 class Companion(NamedTuple):
@@ -75,13 +72,13 @@ class Companions:
         self._folders: dict[str, _Folder] = {}
 
     def of(self, path: str) -> list[Companion]:
-        """A photo's sidecars and video."""
+        """A photo's sidecars, video and namesakes."""
         return self._folder(path).companions(os.path.basename(path))
 
     def twins(self, path: str) -> list[str]:
         """For a RAW file the pictures that share its name, and for those the RAW files."""
         folder, name = self._folder(path), os.path.basename(path)
-        stem, suffix = os.path.splitext(_folded(name))
+        stem, suffix = os.path.splitext(folded(name))
         return [
             os.path.join(folder.path, other)
             for other, is_raw in folder.shots.get(stem, ())
@@ -96,17 +93,12 @@ class Companions:
 
 
 def same_content(first: Companion, second: Companion, *, thorough: bool) -> bool:
-    """Nothing is lost with `first` while `second` stays. Only `thorough` reads videos."""
+    """Nothing is lost with `first` while `second` stays. Only `thorough` reads large kinds."""
     if first.path == second.path:
         return True
     if first.kind != second.kind or os.path.islink(first.path) or os.path.islink(second.path):
         return False
-    if first.kind == Kind.JSON and max(first.size, second.size) <= _MOST_JSON_BYTES:
-        with tolerating(
-            f"Reading {first.path}", OSError, ValueError, AttributeError, RecursionError
-        ):
-            return _takeout_facts(first.path) == _takeout_facts(second.path)
-    if first.size != second.size or (first.kind == Kind.VIDEO and not thorough):
+    if first.size != second.size or (first.kind in (Kind.VIDEO, Kind.NAMESAKE) and not thorough):
         return first.size == second.size
     try:
         return digest_of_file(first.path) == digest_of_file(second.path)
@@ -114,27 +106,46 @@ def same_content(first: Companion, second: Companion, *, thorough: bool) -> bool
         return False
 
 
+def is_media(name: str) -> bool:
+    """By its ending, a photo or a video."""
+    suffix = os.fsencode(os.path.splitext(name)[1].lower())
+    return suffix in PHOTO_SUFFIXES or suffix in VIDEO_SUFFIXES
+
+
+def folded(name: str) -> str:
+    return unicodedata.normalize("NFC", name).lower()
+
+
 class _Folder:
     def __init__(self, path: str, sizes: Mapping[str, int]) -> None:
         self.path, self._sizes = path, sizes
         self.shots: dict[str, list[tuple[str, bool]]] = {}  # by stem: names, and whether RAW
         self._sidecars: dict[str, list[tuple[str, Kind]]] = {}  # by the name that owners ask for
-        self._owners: dict[str, list[str]] = {}  # by a sidecar's name
-        others = []
+        self._owners: dict[str, list[str]] = {}  # by a companion's name
+        self._belongings: dict[str, dict[str, Kind]] = {}  # by an owner's name
+        others, loose = [], {}
         for name in sorted(sizes):
-            folded = _folded(name)
-            stem, suffix = os.path.splitext(folded)
-            if (kind := _KINDS.get(suffix)) and not self._is_film(name, kind):
-                for key in dict.fromkeys([folded, _DARKTABLE_VERSION.sub("", folded)]):
+            plain = folded(name)
+            stem, suffix = os.path.splitext(plain)
+            kind = Kind.VIDEO if _PIXEL_CLIP.fullmatch(suffix) else _KINDS.get(suffix)
+            if kind and not (kind == Kind.VIDEO and sizes[name] > LIVE_VIDEO_BYTES):
+                keys = plain, _DARKTABLE_VERSION.sub("", plain), _without_takeout_ending(plain)
+                for key in dict.fromkeys(keys):
                     self._sidecars.setdefault(key, []).append((name, kind))
+                loose[name] = kind
                 continue
             others.append(name)
-            if (ending := os.fsencode(suffix)) in PHOTO_SUFFIXES:
+            if is_photo := (ending := os.fsencode(suffix)) in PHOTO_SUFFIXES:
                 self.shots.setdefault(stem, []).append((name, ending in RAW_SUFFIXES))
-        self._belongings = {name: own for name in others if (own := self._sidecars_of(name))}
-        for name, own in self._belongings.items():
-            for sidecar in own:
-                self._owners.setdefault(sidecar, []).append(os.path.join(path, name))
+            if suffix in _DOCUMENTS or not (is_photo or _LEFTOVERS.fullmatch(suffix)):
+                loose[name] = Kind.NAMESAKE
+        for name in others if self._sidecars else ():
+            for sidecar, kind in self._named_for(name).items():
+                self._give(name, sidecar, kind)
+        self._give_clips([name for name, kind in loose.items() if kind == Kind.VIDEO])
+        for name, kind in loose.items():
+            if name not in self._owners and not name.endswith(").json"):  # another photo's
+                self._give_by_stem(name, Kind.NAMESAKE if kind == Kind.VIDEO else kind)
 
     def companions(self, name: str) -> list[Companion]:
         return [
@@ -142,23 +153,62 @@ class _Folder:
                 os.path.join(self.path, sidecar),
                 kind,
                 self._sizes[sidecar],
-                tuple(self._owners.get(sidecar, ())),
+                tuple(self._owners[sidecar]),
             )
             for sidecar, kind in self._belongings.get(name, {}).items()
         ]
 
-    def _sidecars_of(self, name: str) -> dict[str, Kind]:
-        found = self._named_for(name) if self._sidecars else {}
-        for video in [sidecar for sidecar, kind in found.items() if kind == Kind.VIDEO]:
-            found |= self._named_for(video)
-        return found
+    def _give(self, owner: str, name: str, kind: Kind) -> None:
+        own = self._belongings.setdefault(owner, {})
+        if name in own or name == owner:
+            return
+        own[name] = kind
+        itself = [os.path.join(self.path, name)] if kind == Kind.NAMESAKE else []
+        self._owners.setdefault(name, itself).append(os.path.join(self.path, owner))
+        if kind == Kind.VIDEO:
+            for sidecar, its_kind in self._named_for(name).items():
+                self._give(owner, sidecar, its_kind)
 
     def _named_for(self, name: str) -> dict[str, Kind]:
-        keys = _sidecar_names(_folded(name))
-        return dict(each for key in keys for each in self._sidecars.get(key, ()))
+        def find(keys: Iterator[str]) -> dict[str, Kind]:
+            return dict(each for key in keys for each in self._sidecars.get(key, ()))
 
-    def _is_film(self, name: str, kind: Kind) -> bool:
-        return kind == Kind.VIDEO and self._sizes[name] > LIVE_VIDEO_BYTES
+        found = find(_sidecar_names(folded(name)))
+        return found if Kind.JSON in found.values() else found | find(self._unedited(folded(name)))
+
+    def _unedited(self, name: str) -> Iterator[str]:
+        """The names of the Takeout JSON of the photo that this may be an edit of."""
+        stem, suffix = os.path.splitext(name)
+        for base, number in _numberings(stem):
+            while (plain := _TAKEOUT_EDIT.sub("", base)) != base:
+                originals = (folded(other) for other, _ in self.shots.get(plain + number, ()))
+                for ending in {suffix, *(os.path.splitext(other)[1] for other in originals)}:
+                    yield from _takeout_names(plain + ending, number)
+                    yield from _takeout_names(plain + number + ending, "")
+                yield f"{plain}{number}.json"
+                base = plain
+
+    def _give_clips(self, clips: list[str]) -> None:
+        """Each to the shot with its number, or else to the one without."""
+        shots: dict[str, list[str]] = {}
+        for stem, own in self.shots.items() if clips else ():
+            shots.setdefault(_MOTION.sub("", stem), []).extend(name for name, _ in own)
+        for clip in clips:
+            stem, suffix = os.path.splitext(folded(clip))
+            shot = _MOTION.sub("", stem + suffix if _PIXEL_CLIP.fullmatch(suffix) else stem)
+            for owner in shots.get(shot) or shots.get(_CLIP_NUMBER.sub("", shot), []):
+                self._give(owner, clip, Kind.VIDEO)
+
+    def _give_by_stem(self, name: str, kind: Kind) -> None:
+        """To the photo whose name or stem is the longest start of this one's, up to a dot."""
+        start = folded(name)
+        while start:
+            shorter = start.rpartition(".")[0]
+            named = [photo for photo, _ in self.shots.get(shorter, ()) if folded(photo) == start]
+            owners = {*named} - {name} or {photo for photo, _ in self.shots.get(start, ())}
+            for owner in sorted(owners):
+                self._give(owner, name, kind)
+            start = "" if owners else shorter
 
 
 def _sizes_on_disk(folder: str) -> dict[str, int]:
@@ -176,25 +226,28 @@ def _sidecar_names(name: str) -> Iterator[str]:
     for ending in _KINDS:
         yield stem + ending
         yield name + ending
-    yield f"{stem}_hevc.mov"
-    if stem.endswith(".mp"):  # a Pixel's motion photo
-        yield stem
     if (plain := _APPLE_VARIANT.sub("img_", stem)).startswith("img_"):
         yield f"{plain}.aae"
         yield f"img_o{plain.removeprefix('img_')}.aae"
+    for base, number in _numberings(stem):
+        yield from _takeout_names(base + suffix, number)
+
+
+def _without_takeout_ending(name: str) -> str:
+    """In whatever language, and at whatever length it was cut."""
+    parts = _TAKEOUT_PARTS.fullmatch(name)
+    ended = parts and is_media(parts[1]) and not is_media(f"{parts[1]}.{parts[2]}")
+    return parts[1] + parts[3] if parts and ended else name
+
+
+def _numberings(stem: str) -> list[tuple[str, str]]:
+    """Its "(1)" may be Google's, or part of the name."""
     numbered = _NUMBERED.fullmatch(stem)
     assert numbered
-    for base, number in (stem, ""), (numbered[1], numbered[2] or ""):
-        original = _TAKEOUT_EDIT.sub("", base) + suffix
-        for whole in original, original + _TAKEOUT_ENDING:
-            yield f"{whole}{number}.json"
-            yield f"{whole[:_TAKEOUT_LENGTH]}{number}.json"
+    return [(stem, ""), (numbered[1], numbered[2])] if numbered[2] else [(stem, "")]
 
 
-def _takeout_facts(path: str) -> dict[str, object]:
-    facts = json.loads(Path(path).read_bytes())
-    return {key: value for key, value in facts.items() if key not in _TAKEOUT_BOOKKEEPING}
-
-
-def _folded(name: str) -> str:
-    return unicodedata.normalize("NFC", name).lower()
+def _takeout_names(name: str, number: str) -> Iterator[str]:
+    for whole in name, name + _TAKEOUT_ENDING:
+        yield f"{whole}{number}.json"
+        yield f"{whole[:_TAKEOUT_LENGTH]}{number}.json"

@@ -1,11 +1,14 @@
-"""The chunks of PNG and WebP, and the boxes of HEIC, AVIF and JPEG XL."""
+"""The chunks of PNG and WebP, GIF's extensions, and the boxes of HEIC, AVIF and JPEG XL."""
 
 import io
+import re
 import struct
 from collections.abc import Iterator
 
 Part = tuple[bytes, memoryview]  # a type, and the content
 
+VIDEO_START = re.compile(rb"ftyp(?:mp4|iso|qt  |avc1|M4V|3gp)")
+_GIF_EXTENSION, _GIF_PICTURE, _GIF_END, _GIF_TIMING = 0x21, 0x2C, 0x3B, 0xF9
 _METADATA_ITEMS = (b"Exif", b"mime", b"uri ")
 
 
@@ -23,14 +26,18 @@ def png_chunks(data: bytes) -> Iterator[Part]:
 
 
 def webp_chunks(data: bytes) -> Iterator[Part]:
+    """Ends as `png_chunks` does."""
     view, position = memoryview(data), 12
-    while position + 8 <= len(data):
+    while position + 8 <= min(len(data), 8 + int.from_bytes(data[4:8], "little")):
         kind, length = struct.unpack_from("<4sI", data, position)
         yield kind, view[position + 8 : position + 8 + length]
         position += 8 + length + length % 2
+    if position < len(data):
+        yield b"", view[position:]
 
 
 def boxes(data: bytes | memoryview) -> Iterator[Part]:
+    """Ends as `png_chunks` does."""
     view, position = memoryview(data), 0
     while position + 8 <= len(view):
         length, kind = struct.unpack_from(">I4s", view, position)
@@ -38,10 +45,31 @@ def boxes(data: bytes | memoryview) -> Iterator[Part]:
         if length == 1:
             length = int.from_bytes(view[position + 8 : position + 16])
         length = length or len(view) - position
-        if length < header:
-            return
+        if length < header or (position + length > len(view) and kind not in (b"mdat", b"jxlc")):
+            break
         yield kind, view[position + header : position + length]
         position += length
+    if position < len(view):
+        yield b"", view[position:]
+
+
+def gif_extensions(data: bytes) -> Iterator[tuple[int, bytes]]:
+    """Each one's label and blocks, but for frames' timing. What follows the end has the label 0."""
+
+    def palette(flags: bytes) -> int:
+        return 6 << flags[0] % 8 if flags >= b"\x80" else 0
+
+    position = 13 + palette(data[10:11])
+    while position + 1 < len(data) and data[position] in (_GIF_EXTENSION, _GIF_PICTURE):
+        label = data[position + 1] if data[position] == _GIF_EXTENSION else None
+        position += 2 if label is not None else 11 + palette(data[position + 9 : position + 10])
+        start = position
+        while position < len(data) and data[position]:
+            position += 1 + data[position]
+        if label is not None and label != _GIF_TIMING:
+            yield label, data[start:position]
+        position += 1
+    yield 0, data[position:].removeprefix(bytes([_GIF_END]))
 
 
 def item_properties(data: bytes) -> tuple[list[Part], list[Part]]:
@@ -67,21 +95,32 @@ def item_properties(data: bytes) -> tuple[list[Part], list[Part]]:
 
 def picture_items(data: bytes) -> list[memoryview]:
     """The data of every item but the metadata in a HEIC or AVIF file. Empty if it is unclear."""
+    items = _items(data).values()
+    return [piece for kind, pieces in items if kind not in _METADATA_ITEMS for piece in pieces]
+
+
+def metadata_items(data: bytes) -> list[Part]:
+    items = _items(data).values()
+    return [(k, memoryview(b"".join(pieces))) for k, pieces in items if k in _METADATA_ITEMS]
+
+
+def _items(data: bytes) -> dict[int, tuple[bytes, list[memoryview]]]:
+    """Each item's type, and the pieces of its data."""
     meta = _meta_boxes(data)
     infos, places = meta.get(b"iinf"), meta.get(b"iloc")
     if not (infos and places):
-        return []
-    metadata = set()
+        return {}
+    kinds = {}
     for _, info in boxes(infos[8 if infos[0] else 6 :]):
-        end = 8 if info[0] > 2 else 6
-        if info[end + 2 : end + 6] in _METADATA_ITEMS:
-            metadata.add(int.from_bytes(info[4:end]))
+        end = 8 if info[:1].tobytes() > b"\2" else 6
+        kinds[int.from_bytes(info[4:end])] = bytes(info[end + 2 : end + 6])
     fields = io.BytesIO(places[6:])
 
     def number(length: int) -> int:
         return int.from_bytes(fields.read(length))
 
-    version, items = places[0], []
+    version = places[0]
+    items: dict[int, tuple[bytes, list[memoryview]]] = {}
     offset_bytes, length_bytes, base_bytes, index_bytes = (
         *divmod(places[4], 16),
         *divmod(places[5], 16),
@@ -94,10 +133,10 @@ def picture_items(data: bytes) -> list[memoryview]:
         for _ in range(number(2)):
             number(index_bytes if version else 0)
             start, length = base + number(offset_bytes), number(length_bytes)
-            if source not in sources or not length:
-                return []
-            if item not in metadata:
-                items.append(sources[source][start : start + length])
+            if source not in sources:
+                return {}
+            piece = sources[source][start : start + length if length else None]
+            items.setdefault(item, (kinds.get(item, b""), []))[1].append(piece)
     return items
 
 

@@ -1,30 +1,16 @@
 """What a photo file says about itself."""
 
 from dataclasses import dataclass
-from enum import StrEnum
+
+from photoclust.files.accounts import Account
+from photoclust.files.moments import Dated
+from photoclust.files.statements import Extra as Extra
+from photoclust.files.statements import extras_of
 
 PREVIEW_SIDE = 640
 TINY_SIDE = 16
-
-
-class Extra(StrEnum):
-    """What a file can hold besides its plain picture, in words for the user."""
-
-    GPS = "GPS position"
-    CAPTION = "caption"
-    KEYWORDS = "keywords"
-    RATING = "rating"
-    HISTORY = "editing history"
-    VIDEO = "embedded video"
-    FRAMES = "more frames or pages"
-    LAYERS = "layers"
-    TRANSPARENCY = "transparency"
-    BITS = "more than 8 bits a channel"
-    GAMUT = "wide colour gamut"
-    CMYK = "print colours"
-    GAIN_MAP = "gain map"
-    DEPTH_MAP = "depth map"
-    UNREAD = "compressed metadata"
+# Nearly every camera's file has these, so `Facts.extras` leaves them out.
+_ORDINARY = frozenset({Extra.DATE, Extra.CAMERA, Extra.MAKER_NOTES})
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,14 +27,22 @@ class Facts:
     longitude: float | None = None
     metadata_fields: int = 0
     extras: frozenset[str] = frozenset()  # what else would be lost with the file: see `Extra`
-    # Each extra with a mark of its content, since one caption does not replace another.
-    extra_marks: frozenset[tuple[str, str]] = frozenset()
+    marks: bytes = b""  # of each statement, since one caption does not replace another
     utc_offset: int | None = None  # minutes that `taken` is ahead of UTC, if the file says
+    dates: tuple[Dated, ...] = ()  # every one that says something, the most trusted first
+    saved: str | None = None  # when a program last wrote it, if it has no other date
+    caption: str | None = None
+    keywords: tuple[str, ...] = ()  # with people's and places' names
+
+    @property
+    def account(self) -> Account:
+        latitude, longitude = self.latitude, self.longitude
+        positions = () if latitude is None or longitude is None else ((latitude, longitude),)
+        return Account(self.marks, self.dates, positions)
 
     def extras_beyond(self, keeper: "Facts") -> frozenset[str]:
-        """The extras that `keeper` lacks, or has with other content."""
-        differing = {name for name, _ in self.extra_marks - keeper.extra_marks}
-        return self.extras - keeper.extras | differing
+        """What `keeper` lacks, or has with other content."""
+        return self.extras - keeper.extras | self.account.beyond(keeper.account).extras
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,3 +53,8 @@ class Reading:
     facts: Facts
     preview: bytes  # an upright sRGB JPEG of at most PREVIEW_SIDE pixels a side
     tiny: bytes  # TINY_SIDE × TINY_SIDE × 3: the preview's averages, whatever its shape
+
+
+def extras_in(marks: bytes, has_position: bool) -> frozenset[str]:
+    """`Facts.extras`."""
+    return extras_of(marks) - _ORDINARY | ({Extra.GPS} if has_position else set())

@@ -9,11 +9,13 @@ from PIL import Image
 
 from photoclust.files import tones
 from photoclust.files.content import photo_format
-from photoclust.files.facts import PREVIEW_SIDE, TINY_SIDE, Extra, Facts, Reading
-from photoclust.files.metadata import read_metadata
+from photoclust.files.facts import PREVIEW_SIDE, TINY_SIDE, Extra, Facts, Reading, extras_in
+from photoclust.files.metadata import camera_of, read_metadata, software_of
 from photoclust.files.opening import MOST_PIXELS, Opened, decoder_errors, open_photo
 from photoclust.files.rendering import render
-from photoclust.files.structure import Data, Structure, read_structure
+from photoclust.files.statements import Said
+from photoclust.files.structure import Structure, read_structure
+from photoclust.files.tiff import Data
 
 PREVIEW_QUALITY = 80
 _STRIP_PIXELS = 1 << 20  # hashed at a time, to bound memory
@@ -81,35 +83,49 @@ def _hash(parts: Iterable[Data]) -> bytes:
     return digest.digest()
 
 
+def read_said(data: bytes) -> Said:
+    """What a photo says beyond its picture, in full. Raises `Unreadable`."""
+    opened = open_photo(data, PREVIEW_SIDE)
+    with decoder_errors(opened.format):
+        return _said(opened, read_structure(data, opened))
+
+
+def _said(opened: Opened, structure: Structure) -> Said:
+    said = read_metadata(structure.embedded)
+    for extra, parts in structure.attachments.items():
+        said.add(extra, extra.name, *parts)
+    traits = {
+        Extra.BITS: structure.bits > 8 and structure.bits,
+        Extra.TRANSPARENCY: tones.is_transparent(opened.image),
+        Extra.CMYK: opened.image.mode == "CMYK",
+        Extra.GAMUT: tones.is_wide_gamut(opened.profile),
+    }
+    for extra, value in traits.items():
+        if value:
+            said.add(extra, extra.name, str(value).encode())
+    return said
+
+
 def _facts(opened: Opened, structure: Structure) -> Facts:
-    image = opened.image
-    metadata = read_metadata(image, structure.exif, structure.xmp)
-    marks = {(name, _mark([text.encode(errors="replace")])) for name, text in metadata.additions}
-    marks |= {(name, _mark(parts)) for name, parts in structure.attachments.items()}
-    if structure.bits > 8:
-        marks.add((Extra.BITS, str(structure.bits)))
-    if tones.is_transparent(image):
-        marks.add((Extra.TRANSPARENCY, ""))
-    if image.mode == "CMYK":
-        marks.add((Extra.CMYK, ""))
-    if tones.is_wide_gamut(opened.profile):
-        marks.add((Extra.GAMUT, ""))
-    latitude, longitude = metadata.position or (None, None)
+    said = _said(opened, structure)
+    marks, taken = said.marks(), said.taken and said.taken.local()
+    latitude, longitude = said.positions[0] if said.positions else (None, None)
     return Facts(
         opened.format,
         *opened.size,
         lossless=structure.lossless,
         damaged=structure.damaged,
-        taken=metadata.taken,
-        camera=metadata.camera,
-        software=metadata.software,
+        taken=taken.full if taken else None,
+        camera=camera_of(said),
+        software=software_of(said),
         latitude=latitude,
         longitude=longitude,
-        metadata_fields=metadata.fields,
-        extras=frozenset(name for name, _ in marks),
-        extra_marks=frozenset(marks),
+        metadata_fields=said.fields,
+        extras=extras_in(marks, latitude is not None),
+        marks=marks,
+        utc_offset=taken.offset if taken else None,
+        dates=tuple(said.dates),
+        saved=said.saved[0].full if said.saved and not said.dates else None,
+        caption=said.caption,
+        keywords=said.keywords,
     )
-
-
-def _mark(parts: Iterable[Data]) -> str:
-    return _hash(parts)[:8].hex()

@@ -1,39 +1,38 @@
 """What a file holds besides the one 8-bit picture that is decoded from it, format by format."""
 
-import io
 import re
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field
 
 from PIL import Image
+from PIL.ExifTags import IFD
 
-from photoclust.files import containers
-from photoclust.files.facts import Extra
+from photoclust.files import containers, embedded
+from photoclust.files.containers import VIDEO_START
+from photoclust.files.embedded import Embedded
+from photoclust.files.exif import LAYERS_TAG
 from photoclust.files.jpeg import split_jpeg
 from photoclust.files.jpeg_xl import read_header
 from photoclust.files.opening import Opened
-from photoclust.files.tiff import Tiff
+from photoclust.files.statements import Extra
+from photoclust.files.tiff import Data, Tiff
 
-Data = bytes | memoryview
-
-_XMP_SEGMENTS = (b"http://ns.adobe.com/xap/1.0/\0", b"http://ns.adobe.com/xmp/extension/\0")
-_VIDEO_START = re.compile(rb"ftyp(?:mp4|iso|qt  |avc1|M4V|3gp)")
 _SIGNS = {
     Extra.GAIN_MAP: re.compile(rb"hdrgm:|(?i:hdrgainmap)|urn:iso:std:iso:ts:21496"),
     Extra.DEPTH_MAP: re.compile(
-        rb"GDepth:|depthmap|DepthMap|depthData|auxid:2|auxiliary:depth|aux:\w*matte"
+        rb"GDepth:|depthmap(?!/)|DepthMap|depthData|auxid:2|auxiliary:depth|aux:\w*matte"
     ),
 }
 _MP_ENTRIES = 0xB002
 _PNG_PICTURE_CHUNKS = (b"IHDR", b"PLTE", b"tRNS", b"IDAT", b"acTL", b"fcTL", b"fdAT")
 _WEBP_PICTURE_CHUNKS = (b"ANIM", b"ANMF")
-_BITS_PER_SAMPLE, _PHOTOSHOP_LAYERS = 258, 37724
+_BITS_PER_SAMPLE = 258
+_ALPHA_ROLE = re.compile(rb"alpha|auxid:1")
 # Below this share of a RAW file, its directories are not listing the sensor's data.
 _LEAST_LISTED_SHARE = 0.75
 _CANON_EXIF_BOXES = re.compile(rb"CMT([124])(?=II\*\0)")
 _RAW_HEADER_BYTES = 1 << 20
-_TIFF_HEADS = (b"II*\0", b"MM\0*")
+_CANON_GROUPS = {b"4": IFD.GPSInfo}
 
 
 @dataclass(slots=True)
@@ -41,8 +40,7 @@ class Structure:
     lossless: bool = False
     damaged: bool = False
     bits: int = 8
-    exif: Image.Exif | None = None
-    xmp: bytes = b""
+    embedded: Embedded = field(default_factory=Embedded)
     # The coded picture without metadata, where the decoded pixels do not tell the whole of it.
     coded: Sequence[Data] = ()
     # Each further thing in the file, with bytes that tell it from another of its kind.
@@ -50,11 +48,9 @@ class Structure:
 
 
 def read_structure(data: bytes, opened: Opened) -> Structure:
-    image = opened.image
-    xmp = image.info.get("xmp") or b""
-    found = Structure(xmp=xmp if isinstance(xmp, bytes) else str(xmp).encode())
-    with suppress(Exception):  # Pillow fails on broken EXIF in many ways
-        found.exif = image.getexif()
+    image, found = opened.image, Structure()
+    if reader := embedded.READERS.get(opened.format):
+        reader(found.embedded, data)
     _READERS[opened.format](data, opened, found)
     if opened.format != "JPEG" and _has_frames(image):
         found.coded = found.attachments[Extra.FRAMES] = found.coded or [data]
@@ -73,23 +69,23 @@ def _has_frames(image: Image.Image) -> bool:
 def _jpeg(data: bytes, opened: Opened, found: Structure) -> None:
     parts = split_jpeg(data, opened.ends_after)
     found.damaged, found.coded = not parts.complete, parts.coded
-    packets = [segment for _, segment in parts.metadata if segment.startswith(_XMP_SEGMENTS)]
-    found.xmp = b"".join(packets)
-    trailer = parts.trailer
-    if _SIGNS[Extra.DEPTH_MAP].search(found.xmp):  # Google keeps the map itself in XMP
-        found.attachments[Extra.DEPTH_MAP] = [*packets[1:], trailer]
-    if not trailer:
-        return
-    if video := _VIDEO_START.search(trailer):
+    embedded.read_segments(found.embedded, parts.metadata)
+    xmp, trailer = b"".join(found.embedded.xmp), parts.trailer
+    if video := VIDEO_START.search(trailer):
         found.attachments[Extra.VIDEO] = [trailer[video.start() :]]
-        trailer = trailer[: video.start()]
+        trailer = trailer[: max(0, video.start() - 4)]  # a box starts with its length
     entries = getattr(opened.image, "mpinfo", {}).get(_MP_ENTRIES, [])[1:]
-    only_previews = entries and all("Thumbnail" in each["Attribute"]["MPType"] for each in entries)
-    if not only_previews and (b"\xff\xd8\xff" in trailer or b"DepthMap" in trailer):
-        maps = [name for name, sign in _SIGNS.items() if sign.search(found.xmp + trailer)]
+    if entries and all("Thumbnail" in each["Attribute"]["MPType"] for each in entries):
+        for entry in entries:
+            if (start := trailer.find(b"\xff\xd8\xff")) >= 0:
+                trailer = trailer[:start] + trailer[start + entry["Size"] :]
+    if b"\xff\xd8\xff" in trailer or b"DepthMap" in trailer:
+        maps = [name for name, sign in _SIGNS.items() if sign.search(xmp + trailer)]
         found.coded = [*parts.coded, trailer]
         for name in maps or [Extra.FRAMES]:
             found.attachments.setdefault(name, [trailer])
+    else:
+        found.embedded.add_payload(trailer)
 
 
 def _png(data: bytes, opened: Opened, found: Structure) -> None:
@@ -102,8 +98,6 @@ def _png(data: bytes, opened: Opened, found: Structure) -> None:
         found.attachments[Extra.GAIN_MAP] = [by_kind[b"gdAT"]]
     if b"mkBF" in by_kind:  # Fireworks
         found.attachments[Extra.LAYERS] = [data]
-    if _VIDEO_START.search(trailer := by_kind.get(b"", b"")):
-        found.attachments[Extra.VIDEO] = [trailer]
 
 
 def _webp(data: bytes, opened: Opened, found: Structure) -> None:
@@ -116,9 +110,15 @@ def _tiff(data: bytes, opened: Opened, found: Structure) -> None:
     tags = opened.image.tag_v2  # type: ignore[attr-defined]
     found.lossless = opened.image.info.get("compression") not in ("jpeg", "tiff_jpeg", "webp")
     found.bits = max(8, *tags.get(_BITS_PER_SAMPLE, (1,)))
+    tiff = Tiff(data)
+    spans = tiff.picture_spans()
     if found.bits > 8 and not _has_frames(opened.image):
-        found.coded = [memoryview(data)[span] for span in Tiff(data).picture_spans()]
-    if _PHOTOSHOP_LAYERS in tags:
+        found.coded = [tiff.data[span] for span in spans]
+    for page in tiff.pages():
+        tiff.child(page, IFD.GPSInfo)
+        tiff.child(tiff.child(page, IFD.Exif), IFD.Interop)
+    found.embedded.add_payload(tiff.data[max([tiff.reach, *(span.stop for span in spans)]) :])
+    if LAYERS_TAG in tags:
         found.attachments[Extra.LAYERS] = [data]
 
 
@@ -130,25 +130,24 @@ def _heif(data: bytes, opened: Opened, found: Structure) -> None:
     found.bits = max(opened.image.info.get("bit_depth", 8), 10 if deep_av1 else 8, *depths)
     if found.bits > 8 and b"moov" not in top:
         found.coded = containers.picture_items(data)
-    roles = b" ".join(content for kind, content in properties if kind == b"auxC")
-    for name, sign in _SIGNS.items():
-        if sign.search(roles):
-            found.attachments[name] = []
+    for role in (bytes(content) for kind, content in properties if kind == b"auxC"):
+        maps = [name for name, sign in _SIGNS.items() if sign.search(role)]
+        found.attachments |= dict.fromkeys(maps, ())
+        if not (maps or _ALPHA_ROLE.search(role)):
+            found.embedded.add_payload(role)
     if b"tmap" in bytes(top.get(b"ftyp", b"")):
         found.attachments[Extra.GAIN_MAP] = []
-    for kind in (b"mpvd", b"sefd", b"moov"):
-        if kind in top and (kind != b"sefd" or _VIDEO_START.search(top[kind])):
+    for kind in (b"mpvd", b"moov"):
+        if kind in top:
             found.attachments[Extra.VIDEO] = [top[kind]]
 
 
 def _jpeg_xl(data: bytes, opened: Opened, found: Structure) -> None:
     top = dict(containers.boxes(data)) if data.startswith(b"\0") else {}
-    found.xmp = found.xmp or bytes(top.get(b"xml ", b""))
     if b"jhgm" in top:
         found.attachments[Extra.GAIN_MAP] = [top[b"jhgm"]]
-    if b"brob" in top and b"jbrd" not in top:  # a wrapped JPEG's metadata is unpacked with it
-        packed = [content for kind, content in containers.boxes(data) if kind == b"brob"]
-        found.attachments[Extra.UNREAD] = packed
+    if b"jbrd" in top:  # a wrapped JPEG's metadata is unpacked with it
+        _read_info(opened.image, found.embedded)
     header = read_header(data)
     found.bits = max(8, header.bits)
     if header.animated:
@@ -163,31 +162,25 @@ def _raw(data: bytes, opened: Opened, found: Structure) -> None:
     if sum(map(len, pieces)) >= _LEAST_LISTED_SHARE * len(data):
         found.coded = pieces
     header = data[:_RAW_HEADER_BYTES]
-    found.xmp = _xmp_packet(header) or found.xmp
-    with suppress(Exception):  # Pillow fails on broken EXIF in many ways
-        found.exif = _raw_exif(data, header) or found.exif
-
-
-def _raw_exif(data: bytes, header: bytes) -> Image.Exif:
-    exif = Image.Exif()
-    if data.startswith((b"II", b"MM")):  # Olympus and Panasonic only change TIFF's version number
-        standard = _TIFF_HEADS[data.startswith(b"MM")]
-        exif.load_from_fp(io.BytesIO(data if data.startswith(standard) else standard + header[4:]))
+    if data.startswith((b"II", b"MM")):
+        found.embedded.exif.append((Tiff(data), None))
     for box in _CANON_EXIF_BOXES.finditer(header):
-        part = Image.Exif()
-        part.load(header[box.end() :])
-        group = {b"2": 0x8769, b"4": 0x8825}.get(box[1])
-        (exif.get_ifd(group) if group else exif).update(part)
-    return exif
+        found.embedded.exif.append((Tiff(header[box.end() :]), _CANON_GROUPS.get(box[1])))
+    if (start := header.find(b"<x:xmpmeta")) >= 0:
+        packet, end, _ = header[start:].partition(b"</x:xmpmeta>")
+        found.embedded.xmp.append(packet + end)
+    _read_info(opened.image, found.embedded)  # the preview's
+
+
+def _read_info(image: Image.Image, found: Embedded) -> None:
+    if exif := image.info.get("exif"):
+        found.add_exif(exif)
+    if isinstance(xmp := image.info.get("xmp"), bytes):
+        found.xmp.append(xmp)
 
 
 def _simple(data: bytes, opened: Opened, found: Structure) -> None:
-    found.lossless, found.xmp = True, _xmp_packet(data)
-
-
-def _xmp_packet(data: bytes) -> bytes:
-    start = data.find(b"<x:xmpmeta")
-    return data[start : data.find(b"</x:xmpmeta>", start)] if start >= 0 else b""
+    found.lossless = True
 
 
 _READERS: dict[str, Callable[[bytes, Opened, Structure], None]] = {

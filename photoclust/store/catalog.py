@@ -6,7 +6,8 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from photoclust.errors import PhotoclustError, Problem
-from photoclust.files.facts import Extra, Facts
+from photoclust.files.facts import Facts, extras_in
+from photoclust.files.moments import stored_dates
 from photoclust.files.walking import as_prefix, inode
 from photoclust.logs import tolerating
 from photoclust.model import Folder, Photo, Skipped
@@ -61,16 +62,19 @@ def facts(store: Store, photo: Photo) -> Facts:
 def facts_of(store: Store, photos: Iterable[Photo]) -> dict[int, Facts]:
     """By file id."""
     rows = store.db.execute(
-        f"""SELECT id, extras, format, width, height, lossless, damaged, taken, camera, software,
-            latitude, longitude, metadata_fields
-        FROM files CROSS JOIN contents USING (digest) WHERE id {_AMONG}""",
+        f"""SELECT id, format, width, height, lossless, damaged, taken, camera, software, latitude,
+            longitude, metadata_fields, coalesce(marks, x''), utc_offset, dates, saved, caption,
+            coalesce(keywords, '[]')
+        FROM files CROSS JOIN contents USING (digest) LEFT JOIN statements USING (digest)
+        WHERE id {_AMONG}""",
         [_json_list(photo.id for photo in photos)],
     )
     found = {}
-    for file, extras, kind, width, height, lossless, damaged, *metadata in rows:
-        marks = frozenset((Extra(name), mark) for name, mark in json.loads(extras))
+    for file, kind, width, height, lossless, damaged, *rest in rows:
+        *metadata, marks, offset, dates, saved, caption, keywords = rest
         fields: list[Any] = [kind, width, height, bool(lossless), bool(damaged), *metadata]
-        fields += frozenset(name for name, _ in marks), marks
+        fields += extras_in(marks, has_position=metadata[3] is not None), marks, offset
+        fields += stored_dates(dates), saved, caption, tuple(json.loads(keywords))
         found[file] = Facts(*fields)
     return found
 

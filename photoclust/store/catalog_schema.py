@@ -1,5 +1,7 @@
 """Tables of folders, files and what the first pass reads from them."""
 
+import json
+
 from sqlite_utils import Database, Migrations
 
 user = Migrations("catalog")
@@ -97,3 +99,30 @@ def create_hard_linked(db: Database) -> None:
 @cache()
 def note_reading_method(db: Database) -> None:
     db.execute("ALTER TABLE contents ADD COLUMN method INTEGER NOT NULL DEFAULT 1")
+
+
+@cache()
+def store_statements(db: Database) -> None:
+    db.execute(
+        """CREATE TABLE statements (
+            digest BLOB PRIMARY KEY,
+            marks BLOB NOT NULL,
+            caption TEXT,
+            keywords TEXT NOT NULL
+        )"""
+    )
+    # Until a file is read again, it is known which kinds of things it holds.
+    kinds = [
+        *("GPS position", "caption", "keywords", "rating", "editing history", "embedded video"),
+        *("more frames or pages", "layers", "transparency", "more than 8 bits a channel"),
+        *("wide colour gamut", "print colours", "gain map", "depth map", "compressed metadata"),
+    ]
+    rows = db.execute("SELECT digest, extras FROM contents WHERE extras != '[]'").fetchall()
+    for digest, extras in rows:
+        codes = sorted({kinds.index(name) for name, _ in json.loads(extras)})
+        marks = b"".join(bytes([code, 0]) + bytes([code]) * 6 for code in codes)
+        db.execute("INSERT INTO statements VALUES (?, ?, NULL, '[]')", [digest, marks])
+    db.execute("ALTER TABLE contents DROP COLUMN extras")
+    for column in "utc_offset INTEGER", "dates TEXT NOT NULL DEFAULT ''", "saved TEXT":
+        db.execute(f"ALTER TABLE contents ADD COLUMN {column}")
+    db.execute("UPDATE contents SET dates = 'exif=' || taken WHERE taken IS NOT NULL")

@@ -9,6 +9,7 @@ from sqlite_utils import Database
 
 from photoclust.errors import Unreadable
 from photoclust.files.facts import Reading
+from photoclust.files.moments import dates_text
 from photoclust.store import milestones, parts
 from photoclust.store.database import Store
 
@@ -142,6 +143,8 @@ def drop_unused(store: Store) -> None:
             WHERE digest NOT IN (SELECT digest FROM files WHERE state != 'missing')
             RETURNING picture"""
         ).fetchall()
+        if dropped:
+            db.execute("DELETE FROM statements WHERE digest NOT IN (SELECT digest FROM contents)")
         for table in "previews", "tinies":
             db.conn.executemany(
                 f"""DELETE FROM {table} WHERE picture = ?1
@@ -160,14 +163,20 @@ def forget_reading(store: Store, picture: int) -> None:
 def _save_reading(db: Database, digest: bytes, reading: Reading) -> None:
     facts, picture = reading.facts, reading.picture
     db.conn.execute(
-        "INSERT OR REPLACE INTO contents VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        """REPLACE INTO contents (digest, picture, format, width, height, lossless, damaged, taken,
+            camera, software, latitude, longitude, metadata_fields, utc_offset, dates, saved,
+            method)
+        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
         [
             *(digest, picture, facts.format, facts.width, facts.height, facts.lossless),
             *(facts.damaged, facts.taken, facts.camera, facts.software),
             *(facts.latitude, facts.longitude, facts.metadata_fields),
-            json.dumps(sorted(facts.extra_marks)),
-            parts.READING,
+            *(facts.utc_offset, dates_text(facts.dates), facts.saved, parts.READING),
         ],
+    )
+    db.conn.execute(
+        "REPLACE INTO statements VALUES (?, ?, ?, ?)",
+        [digest, facts.marks, facts.caption, json.dumps(facts.keywords)],
     )
     db.conn.execute("INSERT OR IGNORE INTO previews VALUES (?, ?)", [picture, reading.preview])
     db.conn.execute(

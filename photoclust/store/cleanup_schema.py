@@ -31,3 +31,20 @@ def create_cleanup(db: Database) -> None:
     )
     db.table("moves").create_index(["cleanup"])
     db.table("moves").create_index(["state"])
+
+
+@user()
+def create_carries(db: Database) -> None:
+    db.execute(
+        """CREATE TABLE carries (
+            id INTEGER PRIMARY KEY,
+            cleanup INTEGER NOT NULL,
+            file INTEGER NOT NULL,
+            sidecar BLOB NOT NULL,
+            before BLOB,
+            after BLOB NOT NULL,
+            properties TEXT NOT NULL
+        )"""
+    )
+    db.table("moves").create_index(["cleanup", "file"])
+    db.table("moves").create_index(["cleanup", "keeper"])

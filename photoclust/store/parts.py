@@ -7,7 +7,7 @@ from photoclust.store.database import Store
 
 # The method that reads a file's facts. It is noted with each content, since the old facts must
 # serve for as long as a drive is away.
-READING = 1
+READING = 2
 _FIRST_METHOD = 1  # of whatever was stored before methods were noted
 
 

@@ -1,12 +1,18 @@
 """Files that Pillow does not write by itself."""
 
 import io
+import json
+import shutil
 import struct
+import subprocess
 import zlib
 
 import numpy as np
+import pytest
 import tifffile
 from PIL import Image
+
+from photoclust.files.xmp import NAMESPACES
 
 
 def encoded(picture, format="JPEG", **options):
@@ -32,8 +38,34 @@ def with_segment(jpeg, marker, content):
     return jpeg[:2] + struct.pack(">BBH", 0xFF, marker, len(content) + 2) + content + jpeg[2:]
 
 
-def xmp_of(body):
-    return f"<x:xmpmeta><rdf:RDF>{body}</rdf:RDF></x:xmpmeta>".encode()
+def xmp_of(body="", attributes=""):
+    known = NAMESPACES | {"own": "http://example.org/own/"}
+    spaces = " ".join(f'xmlns:{p}="{address}"' for p, address in known.items() if p != "xml")
+    description = f"<rdf:Description {attributes}>{body}</rdf:Description>"
+    return f"<x:xmpmeta {spaces}><rdf:RDF>{description}</rdf:RDF></x:xmpmeta>".encode()
+
+
+def listed(name, *items, form="Bag"):
+    """An XMP property that is a list."""
+    inner = "".join(item if item.startswith("<") else f"<rdf:li>{item}</rdf:li>" for item in items)
+    return f"<{name}><rdf:{form}>{inner}</rdf:{form}></{name}>"
+
+
+def with_iptc(jpeg, datasets):
+    records = b"".join(struct.pack(">BBBH", 28, 2, n, len(v)) + v for n, v in datasets.items())
+    block = b"Photoshop 3.0\x008BIM\x04\x04\0\0" + len(records).to_bytes(4) + records
+    return with_segment(jpeg, 0xED, block)
+
+
+def run(*command, **options):
+    """Another program's output. The test is skipped without that program."""
+    if not shutil.which(command[0]):
+        pytest.skip(f"{command[0]} is not installed")
+    return subprocess.run(command, check=True, capture_output=True, **options).stdout
+
+
+def exiftool_reads(path):
+    return json.loads(run("exiftool", "-json", "-n", "-validate", "-warning", "-xmp:all", path))[0]
 
 
 def png_of(width, height, bits, colour_type, rows):

@@ -20,7 +20,7 @@ from photoclust.logs import tolerating
 from photoclust.model import Photo, Role
 from photoclust.runtime.locking import sole_writer
 from photoclust.runtime.tasks import Task
-from photoclust.store import catalog, duplicates, journal, keep_choices
+from photoclust.store import carries, catalog, duplicates, journal, keep_choices
 from photoclust.store.database import Store
 from photoclust.store.journal import Move, Run
 
@@ -129,7 +129,7 @@ class Cleanup:
         raise PhotoclustError(f"{os.fspath(photo)} is not a photo in the library")
 
     def _settle(self) -> None:
-        if journal.unsettled(self._store):
+        if journal.unsettled(self._store) or carries.needless(self._store):
             # If the lock is taken, they may be a clean-up's that is running now.
             with tolerating("Settling the journal", PhotoclustError), sole_writer(self._store.root):
                 reconcile(self._store)

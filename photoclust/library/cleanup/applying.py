@@ -8,6 +8,7 @@ from photoclust.errors import Cancelled, PhotoclustError, Unreadable
 from photoclust.files import trash
 from photoclust.files.content import digest_of_file
 from photoclust.files.walking import inode, mount_point, stamp_of
+from photoclust.library.cleanup import carrying
 from photoclust.library.cleanup.planning import KEEPER_GOES
 from photoclust.library.cleanup.plans import Plan, Removal, Report
 from photoclust.library.cleanup.rules import SAME_FILE, Rules
@@ -54,8 +55,14 @@ class _Mover:
         try:
             if keeper.path in going:
                 raise _Stays(KEEPER_GOES)
-            self._move(photo.id, photo.path, self._checked(removal), keeper.path)
-        except _Stays as reason:
+            with self._rules.attached.as_if_carried(removal.carries):
+                identity = self._checked(removal)
+            if removal.carries:
+                carrying.carry(self._store, self._batch.id, removal, self._rules.attached)
+            self._move(photo.id, photo.path, identity, keeper.path)
+        except (_Stays, carrying.NotCarried) as reason:
+            if removal.carries:
+                carrying.settle(self._store)
             self.report.failed.append(Skipped(photo.path, str(reason)))
             return
         for path, _, _, owners in companions:

@@ -24,6 +24,7 @@ def as_steps(plan: Plan, removals: Iterable[Removal]) -> list[Step]:
             "size": removal.photo.size,
             "companions": [own.path for own in removal.companions if own.path in plan.companions],
             "digest": removal.digest.hex(),
+            "carried": list(removal.carried),
         }
         for removal in removals
     ]

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from photoclust.errors import PhotoclustError
+from photoclust.library.cleanup.carrying import with_offers
 from photoclust.library.cleanup.plans import Plan, Removal
 from photoclust.library.cleanup.rules import Objection, Rules
 from photoclust.library.duplicates.scanned_files import ScannedFile, scanned_files
@@ -16,7 +17,7 @@ KEEPER_GOES = "The file that should stay for it is to be removed too."
 def plan_cleanup(store: Store, *, other_volumes: bool = False) -> Plan:
     rules = Rules(store, other_volumes=other_volumes)
     files = scanned_files(store, rules.families.pictures())
-    return plan_for(rules.families.of(files).values(), rules)
+    return with_offers(store, plan_for(rules.families.of(files).values(), rules), rules)
 
 
 def plan_for(families: Iterable[list[ScannedFile]], rules: Rules) -> Plan:
@@ -67,7 +68,7 @@ def plan_picked(store: Store, pairs: Iterable[tuple[Photo, Photo]]) -> Plan:
             if not (objection and objection.barred):
                 objection = Objection("The other half of a RAW and JPEG pair that you picked.")
             held_back.append(rules.held_back(file, keeper, objection))
-    return Plan(_by_path(removals), _by_path(held_back))
+    return with_offers(store, Plan(_by_path(removals), _by_path(held_back)), rules)
 
 
 def files_by_id(store: Store, photos: list[Photo]) -> dict[int, ScannedFile]:

@@ -8,6 +8,8 @@ from typing import NamedTuple
 from photoclust.files.companions import Companion
 from photoclust.model import Photo, Skipped
 
+_CARRIED = "What only it holds goes into a sidecar beside the best file: {}."
+
 
 class Removal(NamedTuple):
     photo: Photo
@@ -19,6 +21,10 @@ class Removal(NamedTuple):
     risky: bool = False  # something speaks against it, which the reason names
     picked: bool = False  # the user's own choice, which needs no proof
     barred: bool = False  # held back, and not even the user can pick it
+    carried: tuple[
+        str, ...
+    ] = ()  # what a sidecar beside the keeper could take, leaving no objection
+    carries: bool = False  # that sidecar is written before the photo moves
 
 
 @dataclass(frozen=True)
@@ -48,8 +54,37 @@ class Plan:
     def risky(self) -> int:
         return sum(removal.risky for removal in self.removals)
 
-    def only(self, files: Collection[int]) -> "Plan":
-        """Just these files, by id. Any that were held back count as picked by the user."""
+    def carrying(self) -> "Plan":
+        """With every removal proposed whose only objection is met by carrying."""
+        offered = {r.photo.id: r for r in (*self.removals, *self.held_back) if r.carried}
+
+        def carried(removal: Removal) -> Removal:
+            # One that was to go for an offered file now goes for that file's keeper.
+            offer = offered.get(removal.photo.id) or offered.get(removal.keeper.id)
+            if offer is None or (removal.picked and offer is not removal):
+                return removal
+            return removal._replace(
+                keeper=offer.keeper,
+                keeper_digest=offer.keeper_digest,
+                reason=_CARRIED.format(", ".join(offer.carried)),
+                risky=False,
+                carried=offer.carried,
+                carries=True,
+            )
+
+        going = (*self.removals, *(held for held in self.held_back if held.carried))
+        staying = tuple(held for held in self.held_back if not held.carried)
+        return Plan(tuple(map(carried, going)), staying, self.dropped)
+
+    def only(self, files: Collection[int], *, carry: bool = False) -> "Plan":
+        """Just these files, by id. Any that were held back count as picked by the user.
+
+        With `carry`, what can be carried is.
+        """
+        if carry:
+            parts = self.removals, self.held_back
+            removals, held = (tuple(r for r in part if r.photo.id in files) for part in parts)
+            return Plan(removals, held).carrying().only(files)
         proposed = [removal for removal in self.removals if removal.photo.id in files]
         picked = [
             removal._replace(picked=True)

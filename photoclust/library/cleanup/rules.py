@@ -31,6 +31,7 @@ class Rules:
         self.choices, self._other_volumes = read_choices(store), other_volumes
         self.families = Families(store, self.choices)
         self.companions = Companions()
+        self.attached = attached.Attached(store, self.companions)
         self._outdated = catalog.outdated_readings(store)
         self._proofs_outdated = Part.PROOFS in parts.outdated(store)
         self._statuses: dict[int, os.stat_result | None] = {}
@@ -75,7 +76,7 @@ class Rules:
         outranked = choices.prefers(keeper.path) or keeper.id in choices.keepers
         if choices.prefers(photo.path) and not outranked:
             return "It is in a preferred folder, and the best file is not."
-        return attached.lost_beside(photo, keeper, self.companions, thorough=thorough)
+        return self.attached.lost(photo, keeper, thorough=thorough)
 
     def _absence(self, photo: Photo, keeper: Photo) -> str | None:
         ours, theirs = self._status(photo), self._status(keeper)
@@ -97,7 +98,7 @@ class Rules:
                 yield "An earlier version checked it. The next scan checks it again."
             if photo.format == "RAW":
                 yield "It is a RAW file, and not the same byte for byte."
-            if reason := attached.lost_inside(file, keeper):
+            if reason := attached.unseen(file, keeper):
                 yield reason
         if self.companions.twins(photo.path) and not self.companions.twins(kept.path):
             yield "It is half of a RAW and JPEG pair, and the best file is not."

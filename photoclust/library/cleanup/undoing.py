@@ -5,6 +5,7 @@ import os
 from photoclust.errors import Cancelled
 from photoclust.files import trash
 from photoclust.files.walking import is_mounted
+from photoclust.library.cleanup import carrying
 from photoclust.library.cleanup.plans import Report
 from photoclust.model import Skipped
 from photoclust.runtime.tasks import Task
@@ -29,6 +30,7 @@ def undo_run(store: Store, run: int, task: Task) -> Report:
             task.advance()
     except Cancelled:
         report.cancelled = True
+    carrying.settle(store)
     return report
 
 
@@ -62,6 +64,7 @@ def reconcile(store: Store) -> None:
     for move in journal.unsettled(store):
         if is_mounted(move.mount):
             (_settle_move if move.state == "moving" else _settle_return)(store, move)
+    carrying.settle(store)
 
 
 def note_moved(store: Store, move: Move) -> None:

@@ -153,7 +153,7 @@ def test_a_picked_jpeg_leaves_the_sidecar_to_its_raw(album):
 @pytest.mark.parametrize("ending", [".MOV", ".xmp", ".JPG.xmp", ".AAE", ".jpg.json"])
 def test_a_companion_goes_only_if_the_keeper_has_its_like(album, ending):
     album.scan({"cat.jpg": CAT, "small.jpg": SMALL_CAT, f"small{ending}": b"mine"})
-    assert "lacks its" in album.held()["small.jpg"]
+    assert "best file lacks" in album.held()["small.jpg"]
     album.scan({f"cat{ending}": b"your"})
     assert album.apply()[0] == []
     plan = album.scan({f"cat{ending}": b"mine"})
@@ -212,7 +212,7 @@ def _deep(picture):
         (lambda _: _with_exif(gps={1: "N", 2: (48, 1, 1), 3: "E", 4: (2, 1, 1)}), "GPS"),
         (lambda _: _with_exif(main={0x010E: "Our cat at home"}), "caption"),
         (lambda _: _with_xmp('<rdf:Description xmp:Rating="5"/>'), "rating"),
-        (lambda _: _with_xmp('<rdf:li stEvt:action="saved"/>'), "history"),
+        (lambda _: _with_xmp("<crs:Exposure2012>1</crs:Exposure2012>"), "history"),
         (lambda _: SMALL_CAT + b"\0\0\0\x18ftypmp42" + bytes(4000), "video"),
         (_two_pages, "pages"),
         (_see_through, "transparency"),

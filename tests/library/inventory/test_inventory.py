@@ -78,7 +78,8 @@ def test_the_catalog_holds_what_was_read(scan, store, folder):
     assert (a.taken, a.camera, c.format) == ("2021-06-14T12:30:00", "Maker Model 1", "PNG")
     assert a.modified == pytest.approx(first.stat().st_mtime, abs=1e-3)
     assert catalog.photos_of(store, [a.picture, 5]) == {a.picture: [a, b]}
-    assert catalog.facts(store, a).extras_beyond(catalog.facts(store, b)) == {Extra.CAPTION}
+    beyond = catalog.facts(store, a).extras_beyond(catalog.facts(store, b))
+    assert beyond == {Extra.CAPTION, Extra.DATE, Extra.CAMERA}
     assert catalog.digests_of(store, [a]) == {a.id: digest_of_file(first)}
     pictures = catalog.pictures(store)
     assert pictures == sorted([a.picture, c.picture])
