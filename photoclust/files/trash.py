@@ -46,7 +46,7 @@ def discard(path: str, batch: str, root: str) -> str:
 def restore(place: str, path: str) -> None:
     """Move a discarded file back. Raises `FileExistsError` if its name is taken."""
     os.makedirs(os.path.dirname(path), exist_ok=True)
-    _move(place, path)
+    rename(place, path)
     tidy(place)
 
 
@@ -135,14 +135,14 @@ def _to_quarantine(path: str, home: Path, batch: str) -> str:
     place = _quarantine_place(path, home, batch)
     try:
         os.makedirs(os.path.dirname(place), exist_ok=True)
-        _move(path, place)
+        rename(path, place)
     except OSError:
         tidy(place)
         raise
     return place
 
 
-def _move(source: str, target: str) -> None:
+def rename(source: str, target: str) -> None:
     """Rename, unless the name is taken. Linking is the one portable way to ask for that."""
     try:
         os.link(source, target)

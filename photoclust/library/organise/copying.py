@@ -1,19 +1,17 @@
 """A parcel as copies of its files, with a folder for each section."""
 
-import errno
 import os
 import shutil
 from pathlib import Path
 
 from photoclust.errors import PhotoclustError
+from photoclust.files import copying
 from photoclust.files.companions import Companions
-from photoclust.library.organise.naming import Names, create, new_file, safe_name
+from photoclust.library.organise.naming import Names, create, parted, safe_name
 from photoclust.library.organise.parcels import Parcel, Section
-from photoclust.model import Skipped
+from photoclust.model import Photo, Skipped
+from photoclust.partition import Partition
 from photoclust.runtime.tasks import Task
-
-# After these, no further file would fare better.
-_HOPELESS = errno.ENOSPC, errno.EDQUOT, errno.EROFS
 
 
 def copy_parcel(parcel: Parcel, folder: Path, task: Task) -> list[Skipped]:
@@ -27,45 +25,58 @@ def copy_parcel(parcel: Parcel, folder: Path, task: Task) -> list[Skipped]:
     return failed
 
 
+def existing_part(path: str) -> str:
+    """The nearest folder on the way to `path` that exists."""
+    while not os.path.exists(path) and os.path.dirname(path) != path:
+        path = os.path.dirname(path)
+    return path
+
+
+def free_bytes(folder: str) -> int:
+    return shutil.disk_usage(existing_part(folder)).free
+
+
+def check_room(folder: str, needed: int) -> None:
+    if needed and needed > (free := free_bytes(folder)):
+        raise PhotoclustError(
+            f"The copies need {needed / 1e6:,.0f} MB, and {folder} has {free / 1e6:,.0f} MB"
+        )
+
+
 def _copy_section(
     section: Section, companions: Companions, folder: Path, task: Task
 ) -> list[Skipped]:
-    # Files that share a stem belong together: they keep sharing one, and no stranger gets it.
-    stems: dict[str, str] = {}
-    names, tried, failed = Names(), set(), []
-    for entry in section.entries:
-        path = entry.photo.path
-        shot, old = os.path.splitext(path)[0], os.path.splitext(entry.photo.name)[0]
-        if shot not in stems:
-            stems[shot] = names.take(old)
-        for source in path, *(companion.path for companion in companions.of(path)):
-            if source in tried:
-                continue
-            tried.add(source)
-            name = os.path.basename(source)
-            if name.lower().startswith(old.lower()):
-                name = stems[shot] + name[len(old) :]
+    names, failed = Names(str(folder)), []
+    for photos in _shots([entry.photo for entry in section.entries], companions):
+        owners = {photo.path: photo for photo in photos}
+        own = (companion.path for photo in photos for companion in companions.of(photo.path))
+        sources, leading = list(dict.fromkeys([*owners, *own])), [photo.name for photo in photos]
+        wanted = [parted(os.path.basename(source), leading) for source in sources]
+        copied = False
+        for source, name in zip(sources, names.take_together(wanted, object()), strict=True):
+            if not (copied or source in owners):
+                break
             try:
-                _copy(source, folder, name)
+                copying.copy(os.path.realpath(source), str(folder / name), task.check)
+                copied = True
             except OSError as error:
-                if error.errno in _HOPELESS:
+                if error.errno in copying.HOPELESS:
                     raise PhotoclustError(
                         f"The export stopped in {folder}: {error.strerror}"
                     ) from error
-                away = "Its drive is not connected" if entry.photo.offline else ""
-                failed.append(Skipped(source, away or error.strerror or "Not a regular file"))
-                if source == path:
-                    break
-        task.advance()
+                away = source in owners and owners[source].offline
+                reason = "Its drive is not connected" if away else str(error.strerror)
+                failed.append(Skipped(source, reason))
+        task.advance(len(photos))
     return failed
 
 
-def _copy(source: str, folder: Path, name: str) -> None:
-    status = os.stat(source)
-    target = create(folder, *os.path.splitext(name), new_file)
-    try:
-        shutil.copyfile(source, target)
-        os.utime(target, ns=(status.st_atime_ns, status.st_mtime_ns))
-    except BaseException:
-        target.unlink()
-        raise
+def _shots(photos: list[Photo], companions: Companions) -> list[list[Photo]]:
+    """Those that share a stem or a companion go on doing so."""
+    first: dict[str, int] = {}
+    together = Partition(
+        (row, first.setdefault(key, row))
+        for row, photo in enumerate(photos)
+        for key in (os.path.splitext(photo.path)[0], *(c.path for c in companions.of(photo.path)))
+    )
+    return [[photos[row] for row in rows] for rows in together.sets(range(len(photos)))]

@@ -1,17 +1,17 @@
 """Exporting a parcel. Whatever it makes is new: nothing that exists is written to."""
 
 import os
-import shutil
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
 from photoclust.errors import PhotoclustError
+from photoclust.files import copying, trash
 from photoclust.files.spreadsheets import as_csv
 from photoclust.files.walking import is_reached
-from photoclust.library.organise.copying import copy_parcel
-from photoclust.library.organise.naming import create, new_file, safe_name
+from photoclust.library.organise.copying import check_room, copy_parcel
+from photoclust.library.organise.naming import create, safe_name
 from photoclust.library.organise.parcels import Parcel
 from photoclust.model import Skipped
 from photoclust.runtime.tasks import Task
@@ -64,12 +64,8 @@ def _export_copies(store: Store, parcel: Parcel, target: Path, task: Task) -> Ex
             "duplicates of their originals"
         )
     photos = [entry.photo for section in parcel.sections for entry in section.entries]
+    check_room(str(target.parent), sum(photo.size for photo in photos if not photo.offline))
     target.parent.mkdir(parents=True, exist_ok=True)
-    needed = sum(photo.size for photo in photos if not photo.offline)
-    if needed > (free := shutil.disk_usage(target.parent).free):
-        raise PhotoclustError(
-            f"The copies need {needed / 1e6:,.0f} MB, and {target.parent} has {free / 1e6:,.0f} MB"
-        )
     folder = create(target.parent, target.name, "", Path.mkdir)
     failed = copy_parcel(parcel, folder, task)
     left_out = {file.path for file in failed}
@@ -86,11 +82,6 @@ def _rows(parcel: Parcel, task: Task) -> Iterator[tuple[object, ...]]:
 
 def _write(target: Path, pieces: Iterable[bytes]) -> Path:
     target.parent.mkdir(parents=True, exist_ok=True)
-    path = create(target.parent, target.stem, target.suffix, new_file)
-    try:
-        with path.open("wb") as file:
-            file.writelines(pieces)
-    except BaseException:
-        path.unlink()
-        raise
-    return path
+    with copying.written(str(target), pieces) as part:
+        name = target.stem, target.suffix
+        return create(target.parent, *name, lambda path: trash.rename(part, str(path)))

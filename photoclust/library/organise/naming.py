@@ -1,20 +1,27 @@
-"""Names for what an export makes: valid on every system, and never one that is taken."""
+"""Names for what an export or a gather makes: never one that is taken, on any kind of drive."""
 
+import os
 import re
+import sys
 import unicodedata
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import count
 from pathlib import Path
+from typing import NamedTuple
+
+from photoclust.files.walking import VIDEO_SUFFIXES
 
 MOST_BYTES = 120  # of the usual 255, which leaves room in Windows' paths too
+MOST_FILE_BYTES = 255
+MOST_WINDOWS_PATH = 259
 _FORBIDDEN = re.compile('[<>:"/\\\\|?*\x00-\x1f\x7f\u202a-\u202e\ud800-\udfff]')
 _DEVICE = re.compile(r"(con|prn|aux|nul|(com|lpt)[0-9¹²³]) *(\.|$)", re.IGNORECASE)
 
 
 def safe_name(text: str) -> str:
-    """One visible name, whatever `text` holds."""
+    """One visible name that is valid on every system, whatever `text` holds."""
     name = " ".join(_FORBIDDEN.sub(" ", text).split()).lstrip(". ")
-    name = name.encode()[:MOST_BYTES].decode(errors="ignore").rstrip(". ")
+    name = _shortened(name, MOST_BYTES).rstrip(". ")
     return f"_{name}" if _DEVICE.match(name) else name or "Unnamed"
 
 
@@ -34,23 +41,115 @@ def create(folder: Path, stem: str, suffix: str, make: Callable[[Path], object])
         return path
 
 
-def new_file(path: Path) -> None:
-    path.touch(exist_ok=False)
+def folded(name: str) -> str:
+    """The same for names that a drive may not tell apart."""
+    return name.lower() if name.isascii() else unicodedata.normalize("NFC", name).casefold()
+
+
+class Name(NamedTuple):
+    """A file's name, parted where a number would go."""
+
+    stem: str
+    ending: str
+
+    def portable(self) -> "Name":
+        """Changed only where some system forbids it."""
+        stem, ending = (_FORBIDDEN.sub("_", part) for part in self)
+        return Name(f"_{stem}" if _DEVICE.match(stem) else stem, ending.rstrip(". "))
+
+
+def stem_of(name: str) -> str:
+    stem = os.path.splitext(name)[0]
+    return stem[:-3] if stem.lower().endswith(".mp") else stem  # a Pixel's clip is `NAME.MP`
+
+
+def parted(name: str, owners: Sequence[str]) -> Name:
+    """The name of one of the photos `owners`, or of a companion, under the shortest's stem."""
+    for stem in sorted(map(stem_of, owners), key=len):
+        if (ending := _after(stem, name)) is not None:
+            return Name(stem, ending)
+    if name.lower().endswith(".json"):  # Google cut its name short, or moved its number
+        return parted(owners[0] + ".json", owners)
+    return Name(*os.path.splitext(name))
+
+
+def renamed_for(name: str, owner: str, heir: str) -> str:
+    """What a companion of the photo `owner` is called beside the photo `heir`."""
+    stem, ending = parted(name, [owner])
+    if (rest := _after(owner, stem + ending)) is not None:
+        return heir + rest
+    return stem_of(heir) + ending
 
 
 class Names:
-    """Hands out names that differ even on a drive that ignores letter case and accents' coding."""
+    """Hands out one folder's names. No file gets a stem that a stranger has."""
 
-    def __init__(self) -> None:
-        self._taken: set[str] = set()
-        self._sequences: dict[str, Iterator[str]] = {}
+    def __init__(self, folder: str = "", existing: Iterable[str] = ()) -> None:
+        room = MOST_WINDOWS_PATH - len(folder) - 1 if sys.platform == "win32" else MOST_FILE_BYTES
+        self._most = min(room, MOST_FILE_BYTES)
+        self._names = set(map(folded, existing))
+        # With where each came from: files that shared a stem there may go on sharing it.
+        self._stems: dict[str, object] = {s: None for name in self._names for s in _starts(name)}
+        self._numbers: dict[tuple[str, bool], int] = {}
+
+    def is_free(self, name: str) -> bool:
+        return folded(name) not in self._names
 
     def take(self, wanted: str) -> str:
-        names = self._sequences.setdefault(wanted, numbered(wanted))
-        name = next(name for name in names if _folded(name) not in self._taken)
-        self._taken.add(_folded(name))
-        return name
+        return self.take_together([Name(wanted, "")], object())[0]
+
+    def take_together(self, wanted: Sequence[Name], origin: object) -> list[str]:
+        """All get the same number, if any. The first is the photo or video that leads them."""
+        film = os.fsencode(wanted[0].ending.lower()) in VIDEO_SUFFIXES
+        key, number = (folded(wanted[0].stem), film), 1
+        while True:
+            names = self._fitted(wanted, _mark(number, film))
+            stems = {folded(name.stem) for name in names}
+            whole = _distinct(names)
+            ours = all(self._stems.get(stem, origin) == origin for stem in stems)
+            if ours and all(map(self.is_free, whole)):
+                break
+            number = self._numbers[key] = max(number, self._numbers.get(key, 1)) + 1
+        self._stems |= dict.fromkeys(stems, origin)
+        self.reserve(whole)
+        return whole
+
+    def reserve(self, names: Iterable[str]) -> None:
+        self._names.update(map(folded, names))
+
+    def _fitted(self, names: Sequence[Name], mark: str) -> list[Name]:
+        room = self._most - len(mark) - max(len(os.fsencode(name.ending)) for name in names)
+        return [Name(_shortened(stem, max(room, 8)) + mark, ending) for stem, ending in names]
 
 
-def _folded(name: str) -> str:
-    return unicodedata.normalize("NFC", name).casefold()
+def _mark(number: int, film: bool) -> str:
+    if number == 1:
+        return ""
+    # With a bare number, a video would pass for the Live Photo clip of the photo without one.
+    return f" (video {number})" if film else f" ({number})"
+
+
+def _distinct(names: Sequence[Name]) -> list[str]:
+    """`a.xmp` and `a.XMP` can both belong to one photo."""
+    found: dict[str, str] = {}
+    for stem, ending in names:
+        name = next(n for each in numbered(stem) if folded(n := each + ending) not in found)
+        found[folded(name)] = name
+    return list(found.values())
+
+
+def _starts(name: str) -> Iterator[str]:
+    while name := name.rpartition(".")[0]:
+        yield name
+
+
+def _after(start: str, name: str) -> str | None:
+    if not name.startswith(start):
+        start, name = (unicodedata.normalize("NFC", text) for text in (start, name))
+    return name[len(start) :] if name[: len(start)].lower() == start.lower() else None
+
+
+def _shortened(text: str, most: int) -> str:
+    while len(os.fsencode(text)) > most:
+        text = text[: min(most, len(text) - 1)]
+    return text

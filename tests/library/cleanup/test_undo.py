@@ -160,7 +160,7 @@ def test_a_kill_between_the_move_and_its_record(album, own_trash):
     assert (snapshot(album.folder), album.groups()) == (before, groups)
 
     album.apply()
-    killed_in("_move", "undo")
+    killed_in("rename", "undo")
     assert [run.away for run in album.cleanup.history()] == [1, 0]
     album.cleanup.undo()
     assert (snapshot(album.folder), album.groups()) == (before, groups)

@@ -5,6 +5,8 @@ import io
 import json
 import os
 import shutil
+import subprocess
+import sys
 from html.parser import HTMLParser
 from pathlib import Path
 
@@ -95,11 +97,10 @@ def test_a_file_that_has_gone_is_reported_and_the_rest_go_on(library, photos, tm
 
 
 def test_a_full_disk_stops_it_and_leaves_no_part_of_a_file(library, photos, tmp_path, monkeypatch):
-    def fill(source, target):
-        target.write_bytes(b"half")
+    def fill(handle):
         raise OSError(errno.ENOSPC, "No space left on device")
 
-    monkeypatch.setattr(shutil, "copyfile", fill)
+    monkeypatch.setattr(os, "fsync", fill)
     with pytest.raises(PhotoclustError, match="No space left"):
         library.organise.export(parcel_of(photos, ""), "folders", tmp_path / "out")
     assert contents(tmp_path / "out") == {}
@@ -112,6 +113,39 @@ def test_cancelling_leaves_only_whole_files(library, photos, tmp_path, monkeypat
     with pytest.raises(Cancelled):
         library.organise.export(parcel_of(photos, ""), kind, tmp_path / "out" / "mine", task)
     assert len(contents(tmp_path / "out")) == left
+
+
+KILLED = """
+import os, sys
+from photoclust.library.api import Library
+from photoclust.library.organise.parcels import Parcel
+
+library, kind, target = sys.argv[1:]
+library, os.fsync = Library(library), lambda handle: os._exit(9)
+library.organise.export(Parcel.of_photos("Mine", library.photos()), kind, target)
+"""
+
+
+@pytest.mark.parametrize("kind", ["folders", "csv"])
+def test_a_kill_leaves_nothing_unfinished_under_a_real_name(library, photos, tmp_path, kind):
+    command = [sys.executable, "-c", KILLED, library.path, kind, tmp_path / "out" / "mine"]
+    assert subprocess.run(command, check=False).returncode == 9
+    (left,) = map(Path, contents(tmp_path / "out"))
+    assert (left.name[0], left.suffix) == (".", ".part")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="its paths are shorter")
+def test_the_longest_names_are_shortened_to_make_room_for_a_number(library, folder, tmp_path):
+    stem = "é" * 125 + "x"
+    for seed, place in enumerate("ab"):
+        samples.save(samples.painting(seed), folder / place / f"{stem}.jpg")
+        (folder / place / f"{stem}.xmp").write_text(place)
+    library.scan([folder], quick=True)
+    photos = sorted(library.photos(), key=lambda photo: photo.path)
+    done = library.organise.export(Parcel.of_photos("", photos), "folders", tmp_path / "out")
+    files, second = contents(done.path), "é" * 123 + " (2)"
+    assert set(files) == {f"{each}.{end}" for each in (stem, second) for end in ("jpg", "xmp")}
+    assert (files[f"{second}.xmp"], done.failed) == (b"b", [])
 
 
 def test_refusals_say_why(library, photos, folder, tmp_path, monkeypatch):
