@@ -21,6 +21,11 @@ class Relation(StrEnum):
     SCENE = "scene"  # another exposure of the same subject
 
 
+class Flag(StrEnum):
+    FAVOURITE = "favourite"
+    REJECT = "reject"
+
+
 # These can go without loss, unless a clean-up finds something against it.
 SPARE = Relation.IDENTICAL, Relation.COPY
 
@@ -52,6 +57,13 @@ class Folder:
     photos: int
     offline: bool
     role: Role = "normal"
+
+
+@dataclass(frozen=True, slots=True)
+class Album:
+    id: int
+    name: str
+    files: frozenset[int]  # its photos' ids
 
 
 @dataclass(frozen=True, slots=True)

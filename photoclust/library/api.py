@@ -11,8 +11,10 @@ import platformdirs
 
 from photoclust.files.facts import Facts
 from photoclust.library import scan
+from photoclust.library.albums.api import Albums
 from photoclust.library.cleanup.api import Cleanup
 from photoclust.library.duplicates.groups import duplicate_groups
+from photoclust.library.flags.api import Flags
 from photoclust.library.inventory import folders
 from photoclust.library.organise.api import Organise
 from photoclust.library.recovery import Recovery
@@ -182,6 +184,15 @@ class Library:
     def cleanup(self) -> Cleanup:
         """Plans, moving files to the trash, and undoing that."""
         return Cleanup(self._store, self._recovery, partial(scan.rescan_as_before, self._store))
+
+    @cached_property
+    def albums(self) -> Albums:
+        return Albums(self._store, self._recovery)
+
+    @cached_property
+    def flags(self) -> Flags:
+        """Favourites and rejects."""
+        return Flags(self._store, self._recovery)
 
     @cached_property
     def _searcher(self) -> "Searcher":

@@ -9,13 +9,14 @@ from collections.abc import Callable, Iterable
 from enum import IntEnum
 from typing import NamedTuple
 
+from photoclust.library.albums.takeout import take_in_albums
 from photoclust.library.inventory.updating import update_inventory
 from photoclust.library.scenes.regrouping import regroup
 from photoclust.model import ScanReport
 from photoclust.runtime.locking import sole_writer
 from photoclust.runtime.tasks import Activity, Task
 from photoclust.runtime.workers import Workers
-from photoclust.store import catalog_updates, damage, links, milestones, parts, settings
+from photoclust.store import catalog_updates, damage, heirs, links, milestones, parts, settings
 from photoclust.store.database import DamagedCache, Store
 from photoclust.store.parts import Part
 
@@ -75,6 +76,12 @@ def _prove_copies(store: Store, task: Task, workers: Workers) -> bool:
     return complete
 
 
+def _keep_albums(store: Store, task: Task, workers: Workers) -> bool:
+    take_in_albums(store)
+    heirs.note_keepers(store)
+    return True
+
+
 def _index(store: Store, task: Task, workers: Workers) -> bool:
     from photoclust.library.search.indexing import update_index
 
@@ -116,6 +123,7 @@ def _learn(store: Store, task: Task, workers: Workers) -> bool:
 
 STAGES = [
     Stage("copies", Depth.QUICK, _prove_copies),
+    Stage("albums", Depth.QUICK, _keep_albums),
     Stage("index", Depth.GROUPS, _index),
     Stage("links", Depth.GROUPS, _link),
     Stage("groups", Depth.GROUPS, _group),

@@ -16,6 +16,7 @@ from sqlite_utils import Database
 from photoclust.errors import PhotoclustError
 from photoclust.logs import log
 from photoclust.store import (
+    albums_schema,
     catalog_schema,
     cleanup_schema,
     duplicates_schema,
@@ -31,6 +32,7 @@ USER_MIGRATIONS = [
     matches_schema.user,
     review_schema.user,
     cleanup_schema.user,
+    albums_schema.user,
 ]
 CACHE_MIGRATIONS = [
     catalog_schema.cache,

@@ -14,13 +14,14 @@ from photoclust.library.cleanup.rules import Rules
 from photoclust.library.cleanup.undoing import reconcile, undo_run
 from photoclust.library.inventory import folders
 from photoclust.library.inventory.folders import PathLike
+from photoclust.library.inventory.lookup import photo_of
 from photoclust.library.recovery import Recovery
 from photoclust.library.scenes.regrouping import regroup
 from photoclust.logs import tolerating
 from photoclust.model import Photo, Role
 from photoclust.runtime.locking import sole_writer
 from photoclust.runtime.tasks import Task
-from photoclust.store import carries, catalog, duplicates, journal, keep_choices
+from photoclust.store import carries, duplicates, journal, keep_choices
 from photoclust.store.database import Store
 from photoclust.store.journal import Move, Run
 
@@ -122,11 +123,7 @@ class Cleanup:
         regroup(self._store)
 
     def _photo(self, photo: Photo | PathLike) -> Photo:
-        if isinstance(photo, Photo):
-            return photo
-        if found := self._run(lambda: catalog.photo_at(self._store, photo)):
-            return found
-        raise PhotoclustError(f"{os.fspath(photo)} is not a photo in the library")
+        return self._run(lambda: photo_of(self._store, photo))
 
     def _settle(self) -> None:
         if journal.unsettled(self._store) or carries.needless(self._store):

@@ -16,7 +16,7 @@ from photoclust.library.cleanup.undoing import bring_back, note_moved
 from photoclust.logs import tolerating
 from photoclust.model import Skipped
 from photoclust.runtime.tasks import Task
-from photoclust.store import catalog, journal
+from photoclust.store import catalog, heirs, journal
 from photoclust.store.database import Store
 from photoclust.store.journal import Move
 
@@ -29,6 +29,7 @@ class _Stays(Exception):
 
 def apply_plan(store: Store, plan: Plan, task: Task) -> Report:
     """For the holder of the write lock. Cancelling stops between two photos."""
+    heirs.note_removals(store, [(removal.photo, removal.keeper) for removal in plan.removals])
     mover = _Mover(store, plan)
     going = {removal.photo.path for removal in plan.removals}
     try:

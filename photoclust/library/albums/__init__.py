@@ -1,0 +1,1 @@
+"""Albums: the user's own, and those that a Google Takeout holds."""
