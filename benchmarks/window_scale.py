@@ -96,7 +96,7 @@ def measure_scan(library: Library, folder: Path) -> None:
     window = open_window(library)
     catalog, scanner = window.workspace.catalog, window.workspace.scanner
     window.resize(1280, 720)
-    run_until(lambda: catalog.videos.loaded and scanner.state == ScanState.IDLE)
+    run_until(lambda: catalog.skipped.loaded and scanner.state == ScanState.IDLE)
     stages, gaps = [Activity.LOOKING], defaultdict(list)
     scanner.progressed.connect(lambda progress: stages.append(progress.stage))
     last = time.perf_counter()

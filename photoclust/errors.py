@@ -15,6 +15,7 @@ class Problem(Enum):
     EMPTY = "The file is empty"
     UNKNOWN_FORMAT = "Not a photo in a known format"
     VIDEO = "This is a video, not a photo"
+    NO_PICTURE = "It holds no moving picture"
     DAMAGED = "The {} file is damaged, or of an unsupported kind"
     TOO_MANY_BYTES = "The file is larger than the limit of {} GB"
     TOO_MANY_PIXELS = "{} pixels is past the limit of {} megapixels"

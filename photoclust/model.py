@@ -31,7 +31,7 @@ SPARE = Relation.IDENTICAL, Relation.COPY
 
 
 class Photo(NamedTuple):
-    """One file. A tuple, because a library loads hundreds of thousands at once."""
+    """One photo or video. A tuple, because a library loads hundreds of thousands at once."""
 
     id: int  # the file's; survives a move or a rename
     picture: int  # 63 bits, shared by files with the same pixels
@@ -45,6 +45,12 @@ class Photo(NamedTuple):
     camera: str | None
     damaged: bool
     offline: bool  # its drive is not there now
+    duration: float | None = None  # a video's, in seconds
+    clip: str | None = None  # the path of a Live Photo's clip
+
+    @property
+    def kind(self) -> Literal["photo", "video"]:
+        return "photo" if self.duration is None else "video"
 
     @property
     def name(self) -> str:
@@ -89,7 +95,7 @@ class ScanReport:
     added: int
     changed: int
     missing: int
-    videos: int  # counted, not scanned
+    videos: int  # without the clips of Live Photos; the numbers above are of photos alone
     skipped: list[Skipped]
 
 

@@ -5,10 +5,12 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterator, Mapping
 from enum import StrEnum
+from functools import cache
 from typing import NamedTuple
 
 from photoclust.errors import Unreadable
 from photoclust.files.content import digest_of_file
+from photoclust.files.video_boxes import stated_seconds
 from photoclust.files.walking import PHOTO_SUFFIXES, RAW_SUFFIXES, VIDEO_SUFFIXES
 from photoclust.logs import tolerating
 
@@ -31,8 +33,9 @@ _KINDS = {
     ".json": Kind.JSON,
     ".wav": Kind.MEMO,
 }
-# A Live Photo lasts three seconds. A larger video is a film that happens to share the name.
+# A Live Photo lasts three seconds. A larger or longer video is a film that shares the name.
 LIVE_VIDEO_BYTES = 30_000_000
+LIVE_VIDEO_SECONDS = 6
 _TAKEOUT_LENGTH = 46  # Google cuts a name to this before it adds "(1)" and ".json"
 _TAKEOUT_ENDING = ".supplemental-metadata"
 # "-edited" in any language, and however much of it was cut off
@@ -64,15 +67,21 @@ class Companion(NamedTuple):
 class Companions:
     """Answers for any number of photos, and lists each folder once.
 
-    `listing` gives the sizes of a folder's files by name. By default it asks the disk.
+    `listing` gives the sizes of a folder's files by name. By default it asks the disk, and so
+    does `is_long`, which tells a small film from a Live Photo's clip.
     """
 
-    def __init__(self, listing: Callable[[str], Mapping[str, int]] | None = None) -> None:
+    def __init__(
+        self,
+        listing: Callable[[str], Mapping[str, int]] | None = None,
+        is_long: Callable[[str], bool] | None = None,
+    ) -> None:
         self._listing = listing or _sizes_on_disk
+        self._is_long = is_long or ((lambda _: False) if listing else outlasts_a_clip)
         self._folders: dict[str, _Folder] = {}
 
     def of(self, path: str) -> list[Companion]:
-        """A photo's sidecars, video and namesakes."""
+        """A photo's or a film's sidecars and namesakes, and a photo's clip."""
         return self._folder(path).companions(os.path.basename(path))
 
     def twins(self, path: str) -> list[str]:
@@ -88,7 +97,7 @@ class Companions:
     def _folder(self, path: str) -> "_Folder":
         parent = os.path.dirname(path)
         if parent not in self._folders:
-            self._folders[parent] = _Folder(parent, self._listing(parent))
+            self._folders[parent] = _Folder(parent, self._listing(parent), self._is_long)
         return self._folders[parent]
 
 
@@ -106,6 +115,14 @@ def same_content(first: Companion, second: Companion, *, thorough: bool) -> bool
         return False
 
 
+def may_be_clip(name: str) -> bool:
+    return _kind_of(os.path.splitext(name)[1].lower()) == Kind.VIDEO
+
+
+def outlasts_a_clip(path: str) -> bool:
+    return (stated_seconds(path) or 0) > LIVE_VIDEO_SECONDS
+
+
 def is_media(name: str) -> bool:
     """By its ending, a photo or a video."""
     suffix = os.fsencode(os.path.splitext(name)[1].lower())
@@ -117,8 +134,10 @@ def folded(name: str) -> str:
 
 
 class _Folder:
-    def __init__(self, path: str, sizes: Mapping[str, int]) -> None:
+    def __init__(self, path: str, sizes: Mapping[str, int], is_long: Callable[[str], bool]) -> None:
         self.path, self._sizes = path, sizes
+        self._is_long = cache(lambda name: is_long(os.path.join(path, name)))
+        self._films: dict[str, list[str]] = {}  # by stem: the videos that are no clips
         self.shots: dict[str, list[tuple[str, bool]]] = {}  # by stem: names, and whether RAW
         self._sidecars: dict[str, list[tuple[str, Kind]]] = {}  # by the name that owners ask for
         self._owners: dict[str, list[str]] = {}  # by a companion's name
@@ -127,7 +146,7 @@ class _Folder:
         for name in sorted(sizes):
             plain = folded(name)
             stem, suffix = os.path.splitext(plain)
-            kind = Kind.VIDEO if _PIXEL_CLIP.fullmatch(suffix) else _KINDS.get(suffix)
+            kind = _kind_of(suffix)
             if kind and not (kind == Kind.VIDEO and sizes[name] > LIVE_VIDEO_BYTES):
                 keys = plain, _DARKTABLE_VERSION.sub("", plain), _without_takeout_ending(plain)
                 for key in dict.fromkeys(keys):
@@ -143,6 +162,12 @@ class _Folder:
             for sidecar, kind in self._named_for(name).items():
                 self._give(name, sidecar, kind)
         self._give_clips([name for name, kind in loose.items() if kind == Kind.VIDEO])
+        for name in loose:
+            stem, suffix = os.path.splitext(folded(name))
+            if os.fsencode(suffix) in VIDEO_SUFFIXES and name not in self._owners:
+                self._films.setdefault(stem, []).append(name)
+                for sidecar, kind in self._named_for(name).items():
+                    self._give(name, sidecar, kind)
         for name, kind in loose.items():
             if name not in self._owners and not name.endswith(").json"):  # another photo's
                 self._give_by_stem(name, Kind.NAMESAKE if kind == Kind.VIDEO else kind)
@@ -161,6 +186,8 @@ class _Folder:
     def _give(self, owner: str, name: str, kind: Kind) -> None:
         own = self._belongings.setdefault(owner, {})
         if name in own or name == owner:
+            return
+        if kind == Kind.VIDEO and (not _is_photo(owner) or self._is_long(name)):
             return
         own[name] = kind
         itself = [os.path.join(self.path, name)] if kind == Kind.NAMESAKE else []
@@ -206,9 +233,19 @@ class _Folder:
             shorter = start.rpartition(".")[0]
             named = [photo for photo, _ in self.shots.get(shorter, ()) if folded(photo) == start]
             owners = {*named} - {name} or {photo for photo, _ in self.shots.get(start, ())}
+            if not is_media(name):
+                owners.update(self._films.get(start, ()))
             for owner in sorted(owners):
                 self._give(owner, name, kind)
             start = "" if owners else shorter
+
+
+def _kind_of(suffix: str) -> Kind | None:
+    return Kind.VIDEO if _PIXEL_CLIP.fullmatch(suffix) else _KINDS.get(suffix)
+
+
+def _is_photo(name: str) -> bool:
+    return os.fsencode(os.path.splitext(name)[1].lower()) in PHOTO_SUFFIXES
 
 
 def _sizes_on_disk(folder: str) -> dict[str, int]:

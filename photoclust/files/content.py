@@ -10,11 +10,15 @@ import xxhash
 
 from photoclust.errors import Problem, Unreadable
 from photoclust.files.formats import HEAD_BYTES, VIDEO, format_of
+from photoclust.runtime.worker_process import keep_alive
 
 AnyPath = str | bytes | os.PathLike[str]
 
 MOST_BYTES = 2_000_000_000  # a 200 MP TIFF of 16 bits has 1.2 GB
 _BLOCK_BYTES = 1 << 20
+_DIGEST_BYTES = 16
+_SAMPLED_BLOCKS, _SAMPLED_BYTES = 8, 1 << 16
+_FINGERPRINT_MARK = b"sampled"  # makes it longer than any digest, so the two are never equal
 
 
 class Inaccessible(Unreadable):
@@ -44,7 +48,7 @@ def photo_format(data: bytes) -> str:
 
 def read_photo(path: AnyPath, budget: int = MOST_BYTES) -> bytes:
     """The whole file, if it starts as a photo does. Raises `Heavy` past `budget` bytes."""
-    with _opened(path) as file:
+    with opened_file(path) as file:
         photo_format(file.read(HEAD_BYTES))
         size = os.fstat(file.fileno()).st_size
         if size > MOST_BYTES:
@@ -62,14 +66,38 @@ def digest_of(data: bytes) -> bytes:
 def digest_of_file(path: AnyPath) -> bytes:
     """`digest_of` the file's bytes, whatever they are."""
     digest = xxhash.xxh3_128()
-    with _opened(path) as file:
+    with opened_file(path) as file:
         while block := file.read(_BLOCK_BYTES):
             digest.update(block)
+            keep_alive()
     return digest.digest()
 
 
+def fingerprint_of_file(path: AnyPath) -> bytes:
+    """Of the size and a few blocks. It stands in for the digest of a video that has no rival.
+
+    It tells that a file is likely the one seen before, and never that two files are the same.
+    """
+    with opened_file(path) as file:
+        size = os.fstat(file.fileno()).st_size
+        digest = xxhash.xxh3_128(size.to_bytes(8))
+        for step in range(_SAMPLED_BLOCKS):
+            file.seek(max(0, size - _SAMPLED_BYTES) * step // (_SAMPLED_BLOCKS - 1))
+            digest.update(file.read(_SAMPLED_BYTES))
+    return _FINGERPRINT_MARK + digest.digest()
+
+
+def is_fingerprint(digest: bytes) -> bool:
+    return len(digest) > _DIGEST_BYTES
+
+
+def digest_like(known: bytes, path: AnyPath) -> bytes:
+    """The file's digest, or its fingerprint if that is what the catalog's `known` is."""
+    return fingerprint_of_file(path) if is_fingerprint(known) else digest_of_file(path)
+
+
 @contextmanager
-def _opened(path: AnyPath) -> Iterator[BinaryIO]:
+def opened_file(path: AnyPath) -> Iterator[BinaryIO]:
     try:
         # Opening a named pipe would wait for ever.
         if not stat.S_ISREG(os.stat(path).st_mode):

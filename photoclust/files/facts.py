@@ -9,6 +9,7 @@ from photoclust.files.statements import extras_of
 
 PREVIEW_SIDE = 640
 TINY_SIDE = 16
+FRAME_SIDE = 8  # of the frames that are kept of a video
 # Nearly every camera's file has these, so `Facts.extras` leaves them out.
 _ORDINARY = frozenset({Extra.DATE, Extra.CAMERA, Extra.MAKER_NOTES})
 
@@ -33,6 +34,7 @@ class Facts:
     saved: str | None = None  # when a program last wrote it, if it has no other date
     caption: str | None = None
     keywords: tuple[str, ...] = ()  # with people's and places' names
+    duration: float | None = None  # a video's, in seconds
 
     @property
     def account(self) -> Account:
@@ -46,6 +48,16 @@ class Facts:
 
 
 @dataclass(frozen=True, slots=True)
+class Footage:
+    """What the first pass keeps of a video's frames."""
+
+    opening: bytes  # a hash of the first frame's pixels
+    sound: bool
+    times: tuple[float, ...]  # of the sampled frames, in seconds from the first
+    frames: bytes  # each FRAME_SIDE × FRAME_SIDE × 3, upright
+
+
+@dataclass(frozen=True, slots=True)
 class Reading:
     """What the first pass keeps of a file's content."""
 
@@ -53,6 +65,7 @@ class Reading:
     facts: Facts
     preview: bytes  # an upright sRGB JPEG of at most PREVIEW_SIDE pixels a side
     tiny: bytes  # TINY_SIDE × TINY_SIDE × 3: the preview's averages, whatever its shape
+    footage: Footage | None = None  # a video's, whose preview is its poster frame
 
 
 def extras_in(marks: bytes, has_position: bool) -> frozenset[str]:

@@ -1,5 +1,7 @@
 """Telling a file's format from its content."""
 
+import re
+
 from photoclust.files.tiff import Tiff, whole_numbers
 
 HEAD_BYTES = 256  # enough to recognise every format
@@ -13,14 +15,19 @@ _SIGNATURES = {
     "TIFF": (b"II*\0", b"MM\0*", b"II+\0", b"MM\0+"),
     # Fujifilm, Olympus, Panasonic, Minolta, Sigma and early Canon
     "RAW": (b"FUJIFILM", b"IIRO", b"IIRS", b"MMOR", b"IIU\0", b"\0MRM", b"FOVb", b"II\x1a\0\0\0HE"),
-    # Matroska, MPEG and Windows Media
-    VIDEO: (b"\x1a\x45\xdf\xa3", b"\0\0\x01\xba", b"\x30\x26\xb2\x75"),
+    VIDEO: (
+        *(b"\x1a\x45\xdf\xa3", b"\0\0\x01\xba", b"\x30\x26\xb2\x75"),  # Matroska, MPEG, WMV
+        *(b"FLV\x01", b"\x1f\x07\0", b"\x06\x0e\x2b\x34", b".RMF"),  # FLV, DV, MXF, RealMedia
+    ),
 }
 _BRANDS = {
     "RAW": {b"crx "},
     "AVIF": {b"avif", b"avis"},
     "HEIC": {b"heic", b"heix", b"heim", b"heis", b"hevc", b"hevx", b"mif1", b"msf1"},
 }
+_QUICKTIME_STARTS = (b"moov", b"mdat", b"wide", b"pnot")  # before there were brands
+# Packets of 188 bytes, which camcorders lead with 4 more. The first starts one of the tables.
+_TRANSPORT_STREAM = re.compile(rb"G@.{186}G|.{4}G@.{190}G", re.DOTALL)
 _AUDIO_BRANDS = (b"M4A ", b"M4B ", b"M4P ")
 _BMP_HEADER_SIZES = (12, 40, 52, 56, 64, 108, 124)
 
@@ -44,6 +51,12 @@ def format_of(data: bytes) -> str | None:
         return next((name for name, known in _BRANDS.items() if brands & known), other)
     if data[:2] == b"BM" and int.from_bytes(data[14:18], "little") in _BMP_HEADER_SIZES:
         return "BMP"
+    if (
+        data[4:8] in _QUICKTIME_STARTS
+        or _TRANSPORT_STREAM.match(data)
+        or b"\x80theora" in data[:40]
+    ):
+        return VIDEO
     return None
 
 

@@ -11,7 +11,7 @@ from photoclust.files import tones
 from photoclust.files.content import photo_format
 from photoclust.files.facts import PREVIEW_SIDE, TINY_SIDE, Extra, Facts, Reading, extras_in
 from photoclust.files.metadata import camera_of, read_metadata, software_of
-from photoclust.files.opening import MOST_PIXELS, Opened, decoder_errors, open_photo
+from photoclust.files.opening import MOST_PIXELS, Opened, Size, decoder_errors, open_photo
 from photoclust.files.rendering import render
 from photoclust.files.statements import Said
 from photoclust.files.structure import Structure, read_structure
@@ -32,10 +32,14 @@ def read_content(data: bytes, budget: int = MOST_PIXELS) -> Reading:
     opened = open_photo(data, PREVIEW_SIDE if reducible else None, budget)
     preview, _ = render(opened, PREVIEW_SIDE, srgb=True, quick=True)
     with decoder_errors(opened.format):
-        structure, jpeg = read_structure(data, opened), io.BytesIO()
-        preview.save(jpeg, "JPEG", quality=PREVIEW_QUALITY, comment=b"")
-        picture = _picture(opened, structure)
-        return Reading(picture, _facts(opened, structure), jpeg.getvalue(), _tiny(preview))
+        structure = read_structure(data, opened)
+        return reading_of(_picture(opened, structure), _facts(opened, structure), preview)
+
+
+def reading_of(picture: int, facts: Facts, preview: Image.Image) -> Reading:
+    jpeg = io.BytesIO()
+    preview.save(jpeg, "JPEG", quality=PREVIEW_QUALITY, comment=b"")
+    return Reading(picture, facts, jpeg.getvalue(), _tiny(preview))
 
 
 def _tiny(preview: Image.Image) -> bytes:
@@ -108,13 +112,17 @@ def _said(opened: Opened, structure: Structure) -> Said:
 
 def _facts(opened: Opened, structure: Structure) -> Facts:
     said = _said(opened, structure)
+    return stated_facts(said, opened.format, opened.size, structure.lossless, structure.damaged)
+
+
+def stated_facts(said: Said, name: str, size: Size, lossless: bool, damaged: bool) -> Facts:
     marks, taken = said.marks(), said.taken and said.taken.local()
     latitude, longitude = said.positions[0] if said.positions else (None, None)
     return Facts(
-        opened.format,
-        *opened.size,
-        lossless=structure.lossless,
-        damaged=structure.damaged,
+        name,
+        *size,
+        lossless=lossless,
+        damaged=damaged,
         taken=taken.full if taken else None,
         camera=camera_of(said),
         software=software_of(said),

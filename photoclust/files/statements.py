@@ -48,6 +48,9 @@ class Extra(StrEnum):
     THERMAL = "thermal data"
     FIELDS = "other metadata fields"
     DATA = "another program's data"
+    TRACKS = "more tracks"
+    SUBTITLES = "subtitles"
+    CHAPTERS = "chapters"
 
 
 class Property(NamedTuple):

@@ -18,7 +18,8 @@ PHOTO_SUFFIXES = RAW_SUFFIXES.union(
     b".jp2 .psd .psb .xcf .exr .tga".split()
 )
 VIDEO_SUFFIXES = frozenset(
-    b".3g2 .3gp .avi .dv .flv .m2ts .m4v .mkv .mov .mp4 .mpeg .mpg .mts .vob .webm .wmv".split()
+    b".3g2 .3gp .avi .dv .flv .m2ts .m4v .mkv .mov .mp4 .mpeg .mpg .mts .vob .webm .wmv "
+    b".m2t .mxf .ogv .qt .rmvb .tod".split()
 )
 # Trash, snapshots and other programs' thumbnails. Names with a leading dot are ignored too.
 _IGNORED_NAMES = frozenset(

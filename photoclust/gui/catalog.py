@@ -65,7 +65,6 @@ class Catalog(QObject):
         self.duplicates = self.feed(lambda old: self._read_groups("duplicates", old), Groups())
         self.scenes = self.feed(lambda old: self._read_groups("scenes", old), Groups())
         self.skipped: Feed[list[Skipped]] = self.feed(lambda old: _kept(old, library.skipped()), [])
-        self.videos = self.feed(lambda old: library.videos(), 0)
 
     @property
     def settled(self) -> bool:
@@ -79,7 +78,7 @@ class Catalog(QObject):
 
     def refresh(self, *, groups_only: bool = False) -> None:
         """Reload now: the user is waiting for it. `groups_only` is for when no file has changed."""
-        of_files = {self.folders, self.photos, self.skipped, self.videos} if groups_only else set()
+        of_files = {self.folders, self.photos, self.skipped} if groups_only else set()
         self._stale |= set(self._feeds) - of_files
         self._urgent = True
         self._reload()

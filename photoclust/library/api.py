@@ -114,6 +114,10 @@ class Library:
         """They take effect at the next scan. Verdicts and names are kept."""
         return self._run_without_cache(settings.choose, changes)
 
+    def items(self) -> list[Photo]:
+        """Photos and videos. A Live Photo is one item, whose `clip` names its video."""
+        return self._run(catalog.items)
+
     def photos(self) -> list[Photo]:
         return self._run(catalog.photos)
 
@@ -124,7 +128,7 @@ class Library:
         return self._run(catalog.skipped)
 
     def videos(self) -> int:
-        """How many the folders hold. They are not scanned."""
+        """How many of the `items` are videos."""
         return self._run(catalog.videos)
 
     def preview(self, photo: Photo) -> bytes | None:

@@ -21,6 +21,7 @@ _NICENESS = 5
 _PARENT_CHECK_SECONDS = 0.25
 
 _pipes: tuple[IO[bytes], IO[bytes]]
+_allowed_seconds, _timer_set = 0.0, 0.0
 
 
 def send(pipe: IO[bytes], message: object) -> None:
@@ -35,8 +36,14 @@ def ask(question: object) -> Any:
     return pickle.load(jobs)
 
 
+def keep_alive() -> None:
+    """From a job that may rightly take long: it is getting on, so its time starts again."""
+    if _allowed_seconds and time.monotonic() - _timer_set > _allowed_seconds / 10:
+        _set_timer()
+
+
 def serve() -> None:
-    global _pipes
+    global _pipes, _allowed_seconds
     jobs, outcomes = _pipes = sys.stdin.buffer, os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # what a decoder prints must not end up among the outcomes
     log.setLevel(logging.INFO)
@@ -47,14 +54,20 @@ def serve() -> None:
     try:
         send(outcomes, (READY, None))
         while True:
-            seconds, job = pickle.load(jobs)
-            # This timer needs no interpreter lock, so it also ends a decoder that holds it.
-            faulthandler.dump_traceback_later(seconds, exit=True)
+            _allowed_seconds, job = pickle.load(jobs)
+            _set_timer()
             message = _run(job)
             faulthandler.cancel_dump_traceback_later()
             send(outcomes, message)
     finally:
         os._exit(_BROKEN_EXIT_CODE)
+
+
+def _set_timer() -> None:
+    global _timer_set
+    _timer_set = time.monotonic()
+    # This timer needs no interpreter lock, so it also ends a decoder that holds it.
+    faulthandler.dump_traceback_later(_allowed_seconds, exit=True)
 
 
 class _ToParent(logging.Handler):

@@ -1,4 +1,7 @@
-"""Reading the catalog. A file counts as a photo if it is not missing and its content is cached."""
+"""Reading the catalog. A file is an item if it is not missing and its content is cached.
+
+An item is a photo or a video. What looks items up by id, picture or path gives both.
+"""
 
 import json
 import os
@@ -14,7 +17,8 @@ from photoclust.model import Folder, Photo, Skipped
 from photoclust.store import parts
 from photoclust.store.database import DamagedCache, Store
 
-_PHOTOS = "files CROSS JOIN contents USING (digest) WHERE state != 'missing'"
+_ITEMS = "files CROSS JOIN contents USING (digest) WHERE state != 'missing'"
+_PHOTOS = f"{_ITEMS} AND duration IS NULL"
 _AMONG = "IN (SELECT value FROM json_each(?))"
 
 
@@ -23,9 +27,14 @@ def revision(store: Store) -> int:
     return _value(store, "SELECT value FROM revision")
 
 
-def photos(store: Store) -> list[Photo]:
-    """Present and offline, by id."""
+def items(store: Store) -> list[Photo]:
+    """Photos and videos, present and offline, by id."""
     return _photos(store, "ORDER BY id")
+
+
+def photos(store: Store) -> list[Photo]:
+    """The `items` that are not videos."""
+    return _photos(store, "AND duration IS NULL ORDER BY id")
 
 
 def photo_count(store: Store) -> int:
@@ -64,35 +73,40 @@ def facts_of(store: Store, photos: Iterable[Photo]) -> dict[int, Facts]:
     rows = store.db.execute(
         f"""SELECT id, format, width, height, lossless, damaged, taken, camera, software, latitude,
             longitude, metadata_fields, coalesce(marks, x''), utc_offset, dates, saved, caption,
-            coalesce(keywords, '[]')
+            coalesce(keywords, '[]'), duration
         FROM files CROSS JOIN contents USING (digest) LEFT JOIN statements USING (digest)
         WHERE id {_AMONG}""",
         [_json_list(photo.id for photo in photos)],
     )
     found = {}
     for file, kind, width, height, lossless, damaged, *rest in rows:
-        *metadata, marks, offset, dates, saved, caption, keywords = rest
+        *metadata, marks, offset, dates, saved, caption, keywords, duration = rest
         fields: list[Any] = [kind, width, height, bool(lossless), bool(damaged), *metadata]
         fields += extras_in(marks, has_position=metadata[3] is not None), marks, offset
-        fields += stored_dates(dates), saved, caption, tuple(json.loads(keywords))
+        fields += stored_dates(dates), saved, caption, tuple(json.loads(keywords)), duration
         found[file] = Facts(*fields)
     return found
 
 
 def digests_of(store: Store, photos: Iterable[Photo]) -> dict[int, bytes]:
-    """By file id: what `files.content.digest_of` gave for its bytes at the last scan."""
+    """By file id: what `files.content.digest_of` gave for its bytes at the last scan.
+
+    A video that was not read in full has a fingerprint instead, which no other item has: see
+    `files.content.digest_like`.
+    """
     ids = _json_list(photo.id for photo in photos)
     return dict(store.db.execute(f"SELECT id, digest FROM files WHERE id {_AMONG}", [ids]))
 
 
 def pictures(store: Store) -> list[int]:
-    """The sorted ids of pictures that have a present or offline file."""
+    """The sorted ids of pictures that have a present or offline photo."""
     return sorted({row[0] for row in store.db.execute(f"SELECT files.picture FROM {_PHOTOS}")})
 
 
 def file_counts(store: Store) -> dict[int, int]:
-    """How many present or offline files each picture has."""
-    query = "SELECT picture, count(*) FROM files WHERE state != 'missing' GROUP BY 1"
+    """How many present or offline photos each picture has."""
+    query = """SELECT picture, count(*) FROM files
+        WHERE state != 'missing' AND digest NOT IN (SELECT digest FROM footage) GROUP BY 1"""
     return dict(store.db.execute(query))
 
 
@@ -118,7 +132,7 @@ def folders(store: Store) -> list[Folder]:
     found = []
     for path, role in store.db.execute("SELECT path, role FROM folders ORDER BY path").fetchall():
         count, offline = store.db.execute(
-            f"""SELECT count(*), min(state = 'offline') FROM {_PHOTOS}
+            f"""SELECT count(*) - count(duration), min(state = 'offline') FROM {_ITEMS}
             AND path >= ? AND path < ?""",
             _span(path),
         ).fetchone()
@@ -160,17 +174,25 @@ def outdated_readings(store: Store) -> set[bytes]:
 
 
 def videos(store: Store) -> int:
-    return _value(store, "SELECT count(*) FROM other_files WHERE kind = 'video'")
+    return _value(
+        store, f"SELECT count(*) FROM {_ITEMS} AND digest IN (SELECT digest FROM footage)"
+    )
 
 
 def _photos(store: Store, clauses: str, values: Sequence[object] = ()) -> list[Photo]:
     rows = store.db.execute(
         f"""SELECT id, files.picture, path, size, modified / 1e9, width, height, format, taken,
-            camera, damaged, state = 'offline' FROM {_PHOTOS} {clauses}""",
+            camera, damaged, state = 'offline', duration,
+            (SELECT clip FROM live_photos WHERE photo = path) FROM {_ITEMS} {clauses}""",
         values,
     )
     return [
-        Photo._make((*row[:2], os.fsdecode(row[2]), *row[3:10], bool(row[10]), bool(row[11])))
+        Photo._make(
+            (
+                *(*row[:2], os.fsdecode(row[2]), *row[3:10], bool(row[10]), bool(row[11])),
+                *(row[12], row[13] and os.fsdecode(row[13])),
+            )
+        )
         for row in rows
     ]
 

@@ -42,7 +42,7 @@ class OtherFile(NamedTuple):
     """Something in the folders that is not a photo, or could not be read as one."""
 
     path: bytes
-    kind: Literal["skipped", "video", "other"]
+    kind: Literal["skipped", "video", "other"]  # "video" is a Live Photo's clip
     problem: str  # a `Problem`'s name
     details: str = "[]"  # JSON
     size: int = 0
@@ -80,6 +80,10 @@ def cached_pictures(store: Store) -> dict[bytes, int]:
     """The picture of each digest whose facts, preview and thumbnail are stored and current."""
     query = "SELECT digest, picture FROM contents WHERE method = ?"
     return dict(store.db.execute(query, [parts.READING]))
+
+
+def video_digests(store: Store) -> set[bytes]:
+    return {digest for (digest,) in store.db.execute("SELECT digest FROM footage")}
 
 
 def save(store: Store, changes: CatalogUpdate) -> None:
@@ -145,7 +149,8 @@ def drop_unused(store: Store) -> None:
             RETURNING picture"""
         ).fetchall()
         if dropped:
-            db.execute("DELETE FROM statements WHERE digest NOT IN (SELECT digest FROM contents)")
+            for table in "statements", "footage":
+                db.execute(f"DELETE FROM {table} WHERE digest NOT IN (SELECT digest FROM contents)")
         for table in "previews", "tinies":
             db.conn.executemany(
                 f"""DELETE FROM {table} WHERE picture = ?1
@@ -179,6 +184,16 @@ def _save_reading(db: Database, digest: bytes, reading: Reading) -> None:
         "REPLACE INTO statements VALUES (?, ?, ?, ?)",
         [digest, facts.marks, facts.caption, json.dumps(facts.keywords)],
     )
+    if footage := reading.footage:
+        db.conn.execute(
+            "UPDATE contents SET duration = ? WHERE digest = ?", [facts.duration, digest]
+        )
+        db.conn.execute(
+            "REPLACE INTO footage VALUES (?, ?, ?, ?, ?)",
+            [digest, footage.opening, footage.sound, json.dumps(footage.times), footage.frames],
+        )
+        # A video that was turned in place may keep its fingerprint, and so its picture.
+        db.conn.execute("DELETE FROM previews WHERE picture = ?", [picture])
     db.conn.execute("INSERT OR IGNORE INTO previews VALUES (?, ?)", [picture, reading.preview])
     db.conn.execute(
         "INSERT OR IGNORE INTO tinies VALUES (?, ?, ?, ?)",

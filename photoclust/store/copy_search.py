@@ -28,7 +28,7 @@ def unsearched(store: Store) -> Iterator[list[Sketch]]:
     rows = store.db.execute(
         f"""SELECT id, digest, files.picture, pixels
         FROM files CROSS JOIN contents USING (digest) CROSS JOIN tinies
-        ON tinies.picture = files.picture WHERE id IN (SELECT id FROM files
+        ON tinies.picture = files.picture WHERE duration IS NULL AND id IN (SELECT id FROM files
             WHERE state != 'missing' AND NOT EXISTS (SELECT 1 FROM sketches WHERE {_SAME_FILE}))"""
     )
     while batch := rows.fetchmany(_BATCH):

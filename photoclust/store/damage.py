@@ -89,7 +89,8 @@ def _salvage(store: Store) -> None:
                     _copied(old, new, table, f"WHERE {_BY_FILE[table]} = ?", key)
             new.execute(
                 """DELETE FROM contents WHERE picture NOT IN (SELECT picture FROM previews)
-                OR picture NOT IN (SELECT picture FROM tinies)"""
+                OR picture NOT IN (SELECT picture FROM tinies)
+                OR duration IS NOT NULL AND digest NOT IN (SELECT digest FROM footage)"""
             )
         store.replace_cache(fresh)
     log.info("The cache has lost rows of: %s", ", ".join(sorted(lost)) or "no table")

@@ -24,6 +24,7 @@ from photoclust.store import (
     migrating,
     review_schema,
     upkeep_schema,
+    video_schema,
 )
 
 # What the user made cannot be rebuilt, so it never shares a file with what can.
@@ -40,6 +41,7 @@ CACHE_MIGRATIONS = [
     matches_schema.cache,
     review_schema.cache,
     upkeep_schema.cache,
+    video_schema.cache,
 ]
 
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)

@@ -17,6 +17,6 @@ def tags(store: Store) -> list[Tag]:
     rows = store.db.execute(
         """SELECT id, files.picture, latitude, longitude
         FROM files CROSS JOIN contents USING (digest)
-        WHERE state != 'missing' AND latitude IS NOT NULL ORDER BY 2, 3, 4"""
+        WHERE state != 'missing' AND latitude IS NOT NULL AND duration IS NULL ORDER BY 2, 3, 4"""
     )
     return [Tag._make(row) for row in rows]

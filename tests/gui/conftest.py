@@ -20,7 +20,7 @@ def launch(qtbot):
         window.resize(1280, 720)
         with qtbot.waitActive(window):
             window.activateWindow()
-        wait(qtbot, lambda: window.workspace.catalog.videos.loaded)
+        wait(qtbot, lambda: window.workspace.catalog.skipped.loaded)
         settle(qtbot, window)
         return window
 
@@ -56,7 +56,6 @@ def album(tmp_path_factory):
     shoot("cat", "cat.jpg", "2020:01:01 12:00:00")
     shoot("rocket", "rocket.jpg", "2018:01:01 12:00:00")
     (root / "broken.jpg").write_bytes(b"\xff\xd8\xff\xe0 not really")
-    (root / "clip.mp4").write_bytes(b"\x00\x00\x00\x18ftypmp42" + bytes(64))
     return root
 
 

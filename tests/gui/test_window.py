@@ -64,7 +64,7 @@ def test_a_dropped_folder_is_grouped(qtbot, window, album):
 
     skipped = go(qtbot, window, "Skipped")
     assert [os.path.basename(file.path) for file in skipped.table.rows] == ["broken.jpg"]
-    assert "1 video not scanned" in skipped.subheading.text()
+    assert "could not be read" in skipped.subheading.text()
 
 
 def test_a_file_dropped_on_the_welcome_page_offers_its_folder(qtbot, window, folder):

@@ -25,20 +25,16 @@ class SkippedPage(Page):
         self.setLayout(column(self.header(self._button), self.body))
         self.setFocusProxy(self.body)
         workspace.catalog.skipped.changed.connect(self._update)
-        workspace.catalog.videos.changed.connect(self._update)
 
     def _update(self) -> None:
-        files, videos = self.workspace.catalog.skipped.value, self.workspace.catalog.videos.value
+        files = self.workspace.catalog.skipped.value
         self.table.show_rows(files, keep_place=True)
         if not self.table.current:
             self.table.selectRow(0)
         self._button.setVisible(bool(files))
         self.summarise(len(files))
-        parts = [f"{wording.count(len(files), 'file')} could not be read"]
-        if videos:
-            parts.append(f"{wording.count(videos, 'video')} not scanned")
-        self.subheading.setText(wording.DOT.join(parts))
-        text = "A photo that cannot be read would be listed here, with the reason."
+        self.subheading.setText(f"{wording.count(len(files), 'file')} could not be read")
+        text = "A photo or video that cannot be read would be listed here, with the reason."
         self.body.show_notice(None if files else Notice("check-circle", "No photos skipped", text))
 
     def _cells(self, file: Skipped) -> tuple[str, str, str]:

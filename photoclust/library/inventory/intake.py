@@ -8,14 +8,14 @@ from dataclasses import replace
 from functools import partial
 
 from photoclust.errors import Cancelled, PhotoclustError, Unreadable
-from photoclust.files.content import Heavy, Inaccessible, IsVideo, NotAPhoto
+from photoclust.files.content import Heavy, Inaccessible, NotAPhoto, is_fingerprint
 from photoclust.files.facts import Reading
 from photoclust.files.walking import PHOTO_SUFFIXES, VIDEO_SUFFIXES, Stamp, suffix
-from photoclust.library.inventory.read_job import read_file
+from photoclust.library.inventory.read_job import NeedsDigest, read_file
 from photoclust.library.inventory.survey import Survey, Unread, row_for, settled_mark
 from photoclust.runtime.tasks import Activity, Task
 from photoclust.runtime.workers import Crashed, Killed, Workers
-from photoclust.store.catalog_updates import CatalogUpdate, FileRow, OtherFile, save
+from photoclust.store.catalog_updates import CatalogUpdate, FileRow, OtherFile, save, video_digests
 from photoclust.store.database import Store
 
 BATCH_SECONDS = 0.5  # how soon a photo appears, and the most work that a kill loses
@@ -27,7 +27,10 @@ class Intake:
     def __init__(
         self, store: Store, survey: Survey, rows: list[FileRow], cached: dict[bytes, int]
     ) -> None:
-        self.added, self.changed, self.vanished = survey.returned, 0, set(survey.vanished)
+        self._videos = video_digests(store)  # they are left out of the counts
+        self._video_files = {row.id for row in rows if row.digest in self._videos}
+        self.added, self.changed = len(survey.returned - self._video_files), 0
+        self._vanished = set(survey.vanished)
         self._store, self._batch = store, CatalogUpdate()
         self._unread = {unread.entry.path: unread for unread in survey.unread}
         self._unclaimed: dict[bytes, list[FileRow]] = {}
@@ -35,11 +38,25 @@ class Intake:
             self._unclaimed.setdefault(row.digest, []).append(row)
         # The id that a content had comes first: another decoder might hash other pixels.
         self._earlier = {row.digest: row.picture for row in rows} if survey.unread else {}
-        self._outcomes: dict[bytes, int | Unreadable] = dict(cached)  # by digest
+        # By digest. A fingerprint can outlast a change, so it never spares a reading.
+        self._outcomes: dict[bytes, int | Unreadable] = {
+            digest: picture for digest, picture in cached.items() if not is_fingerprint(digest)
+        }
+        latest = {row.id: row for row in (*rows, *survey.changes.files)} if survey.unread else {}
+        self._holders = {  # the one path that may have each fingerprint
+            row.digest: row.path
+            for row in latest.values()
+            if row.state != "missing" and is_fingerprint(row.digest)
+        }
+        self._lost_sizes = {row.size for row in survey.unclaimed if not is_fingerprint(row.digest)}
         self._waiting: dict[bytes, list[Unread]] = {}  # for a twin that is being decoded
         self._lock = threading.Lock()
         self._digests: dict[bytes, bytes] = {}  # by path
         self._decoders: dict[bytes, bytes] = {}  # the path that is decoded for each digest
+
+    @property
+    def missing(self) -> int:
+        return len(self._vanished - self._video_files)
 
     def run(self, workers: Workers, task: Task) -> None:
         task.begin(Activity.READING, len(self._unread))
@@ -61,7 +78,7 @@ class Intake:
         """
         deferred, saved = [], time.monotonic()
         job = partial(read_file, alone=alone)
-        outcomes = workers.map(job, paths, task, answer=self._should_decode, serial=alone)
+        outcomes = workers.map(job, paths, task, answer=self._answer, serial=alone)
         with closing(outcomes):
             for path, outcome in outcomes:
                 if isinstance(outcome, Heavy | Crashed) and not alone:
@@ -75,10 +92,23 @@ class Intake:
                 task.advance()
         return deferred
 
-    def _should_decode(self, path: bytes, digest: bytes) -> bool:
+    def _answer(self, path: bytes, question: bytes | NeedsDigest) -> bool:
         with self._lock:
-            self._digests[path] = digest
-            return digest not in self._outcomes and self._decoders.setdefault(digest, path) == path
+            if isinstance(question, NeedsDigest):
+                return self._needs_digest(self._unread[path], question.fingerprint)
+            return self._should_decode(path, question)
+
+    def _needs_digest(self, unread: Unread, fingerprint: bytes) -> bool:
+        """No two files share a fingerprint, and a file that had a digest is known again by it."""
+        entry, row = unread.entry, unread.resident or unread.likely
+        had_digest = row and row.size == entry.stamp.size and not is_fingerprint(row.digest)
+        if had_digest or (not row and entry.stamp.size in self._lost_sizes):
+            return True
+        return self._holders.setdefault(fingerprint, entry.path) != entry.path
+
+    def _should_decode(self, path: bytes, digest: bytes) -> bool:
+        self._digests[path] = digest
+        return digest not in self._outcomes and self._decoders.setdefault(digest, path) == path
 
     def _take(
         self, unread: Unread, outcome: tuple[Stamp, Reading | None] | PhotoclustError
@@ -101,6 +131,8 @@ class Intake:
                 picture = self._earlier.get(digest, reading.picture)
                 self._batch.readings[digest] = replace(reading, picture=picture)
                 self._outcomes[digest] = picture
+                if reading.footage:
+                    self._videos.add(digest)
         self._waiting.setdefault(digest, []).append(unread)
         if (settled := self._outcomes.get(digest)) is not None:
             for twin in self._waiting.pop(digest):
@@ -115,11 +147,12 @@ class Intake:
             row = unread.likely
         if row is None and self._unclaimed.get(digest):
             row = self._unclaimed[digest].pop()
+        is_photo = digest not in self._videos
         if row is None or row.state == "missing":
-            self.added += 1
+            self.added += is_photo
         else:
-            self.changed += row.digest != digest
-            self.vanished.discard(row.id)
+            self.changed += is_photo and row.digest != digest
+            self._vanished.discard(row.id)
         self._batch.files.append(row_for(unread.entry, row.id if row else None, digest, picture))
         self._batch.others_gone.append(unread.entry.path)
 
@@ -132,18 +165,16 @@ class Intake:
                 self._batch.files.append(row._replace(state="offline"))
         elif row:
             self._batch.files.append(row._replace(state="missing"))
-            self.vanished.add(row.id)
+            self._vanished.add(row.id)
         if gone:
             self._batch.others_gone.append(path)
             return
         other = OtherFile.skipped(path, error)._replace(
             size=unread.entry.stamp.size, settled=None if may_pass else settled_mark(unread.entry)
         )
-        if isinstance(error, NotAPhoto | Inaccessible):
-            if isinstance(error, IsVideo) or suffix(path) in VIDEO_SUFFIXES:
-                other = other._replace(kind="video")
-            elif not row and suffix(path) not in PHOTO_SUFFIXES:
-                other = other._replace(kind="other")
+        expected = row or suffix(path) in PHOTO_SUFFIXES or suffix(path) in VIDEO_SUFFIXES
+        if isinstance(error, NotAPhoto | Inaccessible) and not expected:
+            other = other._replace(kind="other")
         self._batch.others.append(other)
 
     def _save(self, task: Task) -> None:

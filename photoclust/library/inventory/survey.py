@@ -27,7 +27,7 @@ class Survey:
     )  # all that is certain without reading
     unread: list[Unread] = field(default_factory=list)
     vanished: set[int | None] = field(default_factory=set)  # ids of files that went missing now
-    returned: int = 0  # files that were missing before, and are back untouched
+    returned: set[int | None] = field(default_factory=set)  # were missing, and are back untouched
     unclaimed: list[FileRow] = field(default_factory=list)  # missing, and no file's `likely`
 
 
@@ -66,7 +66,8 @@ def survey(
         if likely and likely.stamp == entry.stamp and likely.digest in cached:
             if likely.path != path or likely.state != "present" or likely.mount != entry.mount:
                 revised.append(row_for(entry, likely.id, likely.digest, likely.picture))
-                found.returned += likely.state == "missing"
+                if likely.state == "missing":
+                    found.returned.add(likely.id)
                 found.vanished.discard(likely.id)
                 states.pop(likely.id, None)
         else:

@@ -1,11 +1,12 @@
 """The reading half of the first pass: bring the catalog up to date with the folders."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import nullcontext
 
 from photoclust.errors import Problem, Unreadable
 from photoclust.files import walking
+from photoclust.library.inventory import clips
 from photoclust.library.inventory.folders import PathLike, add_folder, checked_folder
 from photoclust.library.inventory.intake import Intake
 from photoclust.library.inventory.survey import survey
@@ -13,7 +14,7 @@ from photoclust.model import ScanReport
 from photoclust.runtime.locking import sole_writer
 from photoclust.runtime.tasks import Activity, Task
 from photoclust.runtime.workers import Workers
-from photoclust.store import catalog, catalog_updates
+from photoclust.store import catalog, catalog_updates, live_photos
 from photoclust.store.database import Store
 
 
@@ -39,24 +40,43 @@ def update_inventory(
         task.begin(Activity.LOOKING)
         listing = walking.walk(roots, os.fsencode(store.root), task.advance)
         listing.problems |= _links_leading_out(listing.links, known)
-        rows, cached = catalog_updates.file_rows(store), catalog_updates.cached_pictures(store)
-        found = survey(listing, in_scope, rows, catalog_updates.other_files(store), cached)
-        if found.changes:
-            catalog_updates.save(store, found.changes)
-            task.changed()
         catalog_updates.save_hard_linked(store, listing.hard_linked, in_scope)
-        intake = Intake(store, found, rows, cached)
-        if found.unread:
-            with nullcontext(workers) if workers else Workers() as pool:
-                intake.run(pool, task)
+        intakes = [_take_in(store, listing, in_scope, task, workers)]
+        if orphans := list(filter(in_scope, live_photos.orphans(store))):  # videos after all
+            catalog_updates.save(store, catalog_updates.CatalogUpdate(others_gone=orphans))
+            intakes.append(_take_in(store, listing, in_scope, task, workers))
         return ScanReport(
             photos=catalog.photo_count(store),
-            added=intake.added,
-            changed=intake.changed,
-            missing=len(intake.vanished),
+            added=sum(intake.added for intake in intakes),
+            changed=sum(intake.changed for intake in intakes),
+            missing=sum(intake.missing for intake in intakes),
             videos=catalog.videos(store),
             skipped=catalog.skipped(store),
         )
+
+
+def _take_in(
+    store: Store,
+    listing: walking.Listing,
+    in_scope: Callable[[bytes], bool],
+    task: Task,
+    workers: Workers | None,
+) -> Intake:
+    rows, cached = catalog_updates.file_rows(store), catalog_updates.cached_pictures(store)
+    others = catalog_updates.other_files(store)
+    found = survey(listing, in_scope, rows, others, cached)
+    folders = clips.changed_folders(found)
+    pairs = clips.find_clips(folders, listing.files, others)
+    clips.set_aside(found, {clip for _, clip in pairs}, listing.files, rows, others)
+    if found.changes or folders:
+        live_photos.save(store, folders, pairs, found.changes)
+    if found.changes:
+        task.changed()
+    intake = Intake(store, found, rows, cached)
+    if found.unread:
+        with nullcontext(workers) if workers else Workers() as pool:
+            intake.run(pool, task)
+    return intake
 
 
 def _links_leading_out(links: list[bytes], folders: list[bytes]) -> dict[bytes, Unreadable]:

@@ -209,16 +209,19 @@ def test_what_is_not_a_photo(scan, folder):
     os.mkfifo(folder / "pipe.jpg")
     with closing(Store(folder / "library")) as scan.store:
         put(folder / "library/cache/a.jpg")
-        assert (scan(folder).videos, list(scan.photos())) == (2, ["photo.jpg"])
+        assert (scan(folder).videos, list(scan.photos())) == (0, ["photo.jpg"])
         assert scan.skipped() == {
             "empty.jpg": "The file is empty",
             "far.jpg": "Stored in the cloud only; download it to have it scanned",
+            "film.MTS": "The video file is damaged, or of an unsupported kind",
+            "film.jpg": "The video file is damaged, or of an unsupported kind",
             "page.jpg": "Not a photo in a known format",
             "pipe.jpg": "Not a regular file",
         }
         put(folder / "empty.jpg", 1)
         (folder / "page.jpg").unlink()
-        assert [os.path.basename(each.path) for each in scan().skipped] == ["far.jpg", "pipe.jpg"]
+        skipped = [os.path.basename(each.path) for each in scan().skipped]
+        assert skipped == ["far.jpg", "film.MTS", "film.jpg", "pipe.jpg"]
 
 
 @pytest.mark.parametrize("flag", [{"st_flags": 0x40000000}, {"st_file_attributes": 0x400000}])

@@ -1,0 +1,133 @@
+"""What a video's container holds beyond its picture and its sound. Every tag, track, chapter and
+box counts, unless it is listed as technical."""
+
+import re
+from collections.abc import Iterator, Mapping
+
+from av.sidedata.sidedata import Type as SideData
+from av.stream import AttachmentStream, Stream
+
+from photoclust.files import exif
+from photoclust.files.embedded import Embedded
+from photoclust.files.metadata import read_metadata
+from photoclust.files.moments import Moment, Source, read_moment
+from photoclust.files.statements import Extra, Said
+from photoclust.files.video import Video, is_cover
+from photoclust.files.video_boxes import notable_boxes
+
+_MAKERS = re.compile(r"^com\.(apple\.quicktime|android)\.|-[a-z]{3}$")  # and a language
+_DATES = ("creationdate", "datetimeoriginal", "date_recorded", "creation_time", "date")
+_POSITIONS = ("location.iso6709", "location")
+_SOFTWARE = ("software", "encoder")
+_TEXTS = {
+    **{"title": "dc:title", "description": "dc:description", "comment": "exif:UserComment"},
+    **{"artist": "dc:creator", "author": "dc:creator", "copyright": "dc:rights"},
+    **{"make": "tiff:Make", "manufacturer": "tiff:Make", "model": "tiff:Model"},
+}
+_TECHNICAL = re.compile(
+    r"major_brand|minor_version|compatible_brands|handler_name|vendor_id|duration|variant_bitrate"
+    r"|bps|number_of_(frames|bytes)|_statistics_.*|wmfsdk.*|isvbr|deviceconformancetemplate"
+)
+_ISO_6709 = re.compile(r"([+-]\d+\.?\d*)([+-]\d+\.?\d*)([+-]\d+\.?\d*)?")
+_UNSET_CLOCK = ("1904-01-01", "1970-01-01")
+_UNSET_LANGUAGES = ("und", "eng")  # which muxers write unasked
+_XMP_UUID = bytes.fromhex("be7acfcb97a942e89c71999491e3afac")
+_MOST_BOX_BYTES = 1 << 24
+_TAG_OVERHEAD = 32  # bytes around a tag's text in its box
+# How the frames are to be shown, where the container can say that in the coded data's place
+_SHOWING = frozenset(
+    [
+        *(SideData.SPHERICAL, SideData.STEREO3D, SideData.ICC_PROFILE),
+        *(SideData.MASTERING_DISPLAY_METADATA, SideData.CONTENT_LIGHT_LEVEL),
+    ]
+)
+
+
+def further_tracks(video: Video) -> list[Stream]:
+    """Other sound, subtitles, a camera's telemetry, a cover."""
+    main = {track.index for track in (video.track, video.sound) if track is not None}
+    return [track for track in video.container.streams if track.index not in main]
+
+
+def video_said(video: Video, digest: bytes, tracks: Mapping[int, bytes] | None = None) -> Said:
+    """`tracks` are the digests of the further tracks, by index. Until they have been read, these
+    count as the file's very own, as does a box that is too large to read.
+    """
+    found, container = Embedded(), video.container
+    said, texts = found.said, set()
+    for owner in container, *container.streams:
+        tags = [(_MAKERS.sub("", key.lower()), text) for key, text in owner.metadata.items()]
+        texts |= {text.encode() for _, text in tags if text}
+        # The date that comes with its time zone goes first.
+        for name, text in sorted(
+            tags, key=lambda tag: _DATES.index(tag[0]) if tag[0] in _DATES else 0
+        ):
+            _read_tag(said, name, text.strip())
+    for chapter in container.chapters():
+        start = round(float(chapter["start"] * (chapter["time_base"] or 0)), 1)
+        said.add(Extra.CHAPTERS, "chapter", f"{start} {chapter['metadata'].get('title')}".encode())
+    for track in further_tracks(video):
+        extra = Extra.SUBTITLES if track.type == "subtitle" else Extra.TRACKS
+        if isinstance(track, AttachmentStream):
+            said.add_data(Extra.DATA, track.data)
+        else:
+            own = digest if tracks is None else tracks[track.index]
+            said.add(Extra.DATA if is_cover(track) else extra, "track", own)
+    for name in _showing(video):
+        said.add(Extra.FIELDS, "showing", name.encode())
+    _read_boxes(found, video, digest, texts)
+    said = read_metadata(found)
+    said.taken = said.taken or next((date.moment for date in said.dates), None)
+    return said
+
+
+def _read_tag(said: Said, name: str, text: str) -> None:
+    if not text or _TECHNICAL.fullmatch(name) or (name == "language" and text in _UNSET_LANGUAGES):
+        return
+    if name in _SOFTWARE:
+        said.software = said.software or text
+        return
+    said.fields += 1
+    if name in _DATES and (moment := _moment(text)):
+        if not moment.clock.startswith(_UNSET_CLOCK):
+            said.add_date(Source.EXIF, moment)
+    elif name in _POSITIONS and (place := _ISO_6709.fullmatch(text.partition("/")[0])):
+        said.add_position(float(place[1]), float(place[2]))
+        exif.add_altitude(said, float(place[3] or 0))
+        said.add_text("Iptc4xmpCore:Location", text.partition("/")[2].encode())
+    elif name in _TEXTS:
+        said.add_text(_TEXTS[name], text.encode())
+    elif name == "keywords":
+        for keyword in text.split(","):
+            said.add_text("dc:subject", keyword.encode())
+    else:
+        said.add_data(Extra.FIELDS, text.encode(), f"video:{name}")
+
+
+def _moment(text: str) -> Moment | None:
+    """Containers keep their date in UTC, and say nothing of the clocks where it was made."""
+    moment = read_moment(text)
+    return Moment(moment.clock[:19], 0, True) if moment and text.endswith("Z") else moment
+
+
+def _showing(video: Video) -> Iterator[str]:
+    frame = video.first
+    yield from (kind.name for kind in _SHOWING if frame.side_data.get(kind) is not None)
+    if video.is_wide_gamut:
+        yield f"colours {frame.color_primaries} {frame.color_trc}"
+
+
+def _read_boxes(found: Embedded, video: Video, digest: bytes, texts: set[bytes]) -> None:
+    """Those whose text FFmpeg has reported as a tag are not counted again."""
+    file, resume = video.file, video.file.tell()
+    for kind, start, end in notable_boxes(file):
+        if end - start > _MOST_BOX_BYTES:
+            found.said.add(Extra.DATA, "box", digest)
+            continue
+        file.seek(start)
+        content = file.read(end - start)
+        if kind in (b"XMP_", b"_PMX") or content.startswith(_XMP_UUID):
+            found.xmp.append(content.removeprefix(_XMP_UUID))
+        elif not any(len(content) <= len(t) + _TAG_OVERHEAD and t in content for t in texts):
+            found.said.add_data(Extra.DATA, content)
+    file.seek(resume)
