@@ -11,6 +11,7 @@ from photoclust.cli import (
     configuring,
     exporting,
     listing,
+    modelling,
     organising,
     reviewing,
     scanning,
@@ -62,6 +63,16 @@ def window(ctx: click.Context, folders: tuple[str, ...], library_path: Path | No
     ctx.exit(ctx.obj(list(folders), library_path))
 
 
-for module in scanning, listing, searching, reviewing, cleaning, organising, exporting, configuring:
+for module in (
+    scanning,
+    listing,
+    searching,
+    modelling,
+    reviewing,
+    cleaning,
+    organising,
+    exporting,
+    configuring,
+):
     for command in module.COMMANDS:
         photoclust.add_command(command)

@@ -23,6 +23,7 @@ from photoclust.library.review.api import Review
 from photoclust.library.scan import Depth
 from photoclust.library.scenes import pairs
 from photoclust.library.scenes.groups import scene_groups
+from photoclust.library.search.model_api import Model
 from photoclust.logs import log
 from photoclust.model import (
     Box,
@@ -60,6 +61,7 @@ class Library:
     def __init__(self, path: PathLike | None = None) -> None:
         self.path = Path(path or platformdirs.user_data_dir("photoclust", False)).absolute()
         self._store = Store(self.path)
+        self.model = Model()
         # Gets a sentence for the user when part of the cache is lost, and sees to `rebuild`.
         self.on_damage: Callable[[str], object] = self._rebuild_now
         self._recovery = Recovery(self._store, lambda message: self.on_damage(message))

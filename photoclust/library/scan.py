@@ -12,6 +12,7 @@ from typing import NamedTuple
 from photoclust.library.albums.takeout import take_in_albums
 from photoclust.library.inventory.updating import update_inventory
 from photoclust.library.scenes.regrouping import regroup
+from photoclust.library.search import model_file
 from photoclust.model import ScanReport
 from photoclust.runtime.locking import sole_writer
 from photoclust.runtime.tasks import Activity, Task
@@ -31,6 +32,7 @@ class Stage(NamedTuple):
     name: str
     depth: Depth
     run: Callable[[Store, Task, Workers], bool]  # False if some of it must be tried again
+    is_possible: Callable[[], bool] = lambda: True  # if not, it stays due
 
 
 def scan(
@@ -62,7 +64,8 @@ def run_stages(store: Store, depth: Depth, task: Task, workers: Workers) -> None
     if depth > Depth.QUICK:
         settings.apply_chosen(store)
     for stage in STAGES:
-        if stage.depth <= depth and stage.name not in milestones.reached(store):
+        is_due = stage.depth <= depth and stage.name not in milestones.reached(store)
+        if is_due and stage.is_possible():
             if stage.run(store, task, workers):
                 milestones.reach(store, stage.name)
             task.changed()
@@ -90,6 +93,14 @@ def _index(store: Store, task: Task, workers: Workers) -> bool:
     return True
 
 
+def _look(store: Store, task: Task, workers: Workers) -> bool:
+    from photoclust.library.search.looking import store_appearances
+
+    if network := model_file.network():
+        store_appearances(store, network, task)
+    return network is not None
+
+
 def _link(store: Store, task: Task, workers: Workers) -> bool:
     from photoclust.library.scenes.linking import link_pictures
     from photoclust.library.search.indexing import current_index
@@ -109,6 +120,9 @@ def _group(store: Store, task: Task, workers: Workers) -> bool:
 
 
 def _forget_gone(store: Store, task: Task, workers: Workers) -> bool:
+    from photoclust.store import appearances
+
+    appearances.drop_unused(store)
     catalog_updates.drop_unused(store)
     links.drop_unused(store)
     return True
@@ -125,6 +139,7 @@ STAGES = [
     Stage("copies", Depth.QUICK, _prove_copies),
     Stage("albums", Depth.QUICK, _keep_albums),
     Stage("index", Depth.GROUPS, _index),
+    Stage("appearance", Depth.GROUPS, _look, model_file.is_there),
     Stage("links", Depth.GROUPS, _link),
     Stage("groups", Depth.GROUPS, _group),
     Stage("gone", Depth.GROUPS, _forget_gone),

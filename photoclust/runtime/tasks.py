@@ -21,6 +21,8 @@ class Activity(StrEnum):
     COMPARING = "Checking copies"
     DESCRIBING = "Studying details"
     INDEXING = "Building the index"
+    RECOGNISING = "Looking at what photos show"
+    DOWNLOADING = "Downloading the model"
     MATCHING = "Matching photos"
     GROUPING = "Grouping"
 

@@ -23,6 +23,7 @@ from photoclust.store import (
     matches_schema,
     migrating,
     review_schema,
+    search_schema,
     upkeep_schema,
     video_schema,
 )
@@ -42,6 +43,7 @@ CACHE_MIGRATIONS = [
     review_schema.cache,
     upkeep_schema.cache,
     video_schema.cache,
+    search_schema.cache,
 ]
 
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)

@@ -19,6 +19,7 @@ class Part(StrEnum):
     SEGMENTS = "segments"
     SYNONYMS = "synonyms"
     LINKS = "links"
+    APPEARANCES = "appearances"
 
 
 class _Contents(NamedTuple):
@@ -38,6 +39,7 @@ _PARTS = {
     Part.VOCABULARY: _Contents(1, "vocabularies", (Part.SEGMENTS, Part.SYNONYMS)),
     Part.SEGMENTS: _Contents(1, "segments", (Part.LINKS,)),
     Part.SYNONYMS: _Contents(1, "synonyms"),
+    Part.APPEARANCES: _Contents(1, "appearances patch_codes"),
     Part.LINKS: _Contents(1, "links matched"),
 }
 
