@@ -1,17 +1,19 @@
 """`clean`, `undo` and `history`, and what they obey: `keep` and `folders`."""
 
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 import click
 
 from photoclust.cli.options import with_library
 from photoclust.cli.output import counted, file_size, print_json, print_table, printable, shown_task
 from photoclust.library.api import Library
-from photoclust.library.cleanup.plan_files import as_steps
-from photoclust.library.cleanup.plans import Plan, Report
+from photoclust.library.cleanup.by_folder import folder_pairs
+from photoclust.library.cleanup.plan_files import as_steps, hold_name
+from photoclust.library.cleanup.plans import Hold, Plan, Report
 from photoclust.model import Role, Skipped
 
+HOLDS = {hold_name(hold): hold for hold in Hold if hold not in (Hold.PROTECTED, Hold.UNCHECKED)}
 ROLES = ["normal", "preferred", "protected"]
 
 
@@ -36,6 +38,21 @@ ROLES = ["normal", "preferred", "protected"]
     metavar="PHOTO KEEPER",
     help="Instead, remove PHOTO and keep KEEPER, even if it is no copy. May be repeated.",
 )
+@click.option(
+    "--also",
+    multiple=True,
+    type=click.Choice(list(HOLDS)),
+    help="Also remove the files that are held back for this reason alone. May be repeated.",
+)
+@click.option(
+    "--in",
+    "only_in",
+    multiple=True,
+    metavar="FOLDER",
+    type=click.Path(exists=True, file_okay=False, resolve_path=True),
+    help="Only files in this folder. May be repeated.",
+)
+@click.option("--remove-empty", is_flag=True, help="Also remove the folders that are left empty.")
 @with_library
 def clean(
     library: Library,
@@ -44,15 +61,23 @@ def clean(
     other_drives: bool,
     carry: bool,
     picks: tuple[tuple[str, str], ...],
+    also: tuple[str, ...],
+    only_in: tuple[str, ...],
+    remove_empty: bool,
     as_json: bool,
 ) -> None:
     """Show which files can go without loss. Nothing is moved without --apply."""
     cleanup = library.cleanup
     plan = cleanup.plan_picked(picks) if picks else cleanup.plan(other_volumes=other_drives)
+    if only_in:
+        plan = plan.within(only_in)
     plan = plan.carrying() if carry else plan
+    if also:
+        plan = plan.including([HOLDS[name] for name in also])
     if saved is not None:
         with click.open_file(saved, "rb") as file:
             plan = cleanup.limit(plan, file.read(), other_volumes=other_drives)
+    plan = replace(plan, remove_empty=remove_empty)
     if not apply:
         _show_plan(plan, as_json)
         return
@@ -129,6 +154,17 @@ def keep(library: Library, photo: str, clear: bool, as_json: bool) -> None:
 
 
 @click.command()
+@click.argument("keeps", type=click.Path(readable=False))
+@click.argument("loses", type=click.Path(readable=False))
+@with_library
+def swap(library: Library, keeps: str, loses: str, as_json: bool) -> None:
+    """Of equal files in two folders, keep those in KEEPS and remove those in LOSES."""
+    library.cleanup.swap(keeps, loses)
+    if as_json:
+        print_json({})
+
+
+@click.command()
 @click.argument("paths", nargs=-1, metavar="[FOLDER]...", type=click.Path(readable=False))
 @click.option("--role", type=click.Choice(ROLES), help="Give the folders this role.")
 @with_library
@@ -172,6 +208,8 @@ def _show_plan(plan: Plan, as_json: bool) -> None:
     if not remove:
         click.echo("Nothing to remove.")
         return
+    rows = [[f"{len(p.removals):,}", p.loses, p.keeps] for p in folder_pairs(plan.removals)]
+    print_table(["Files", "Leave", "Stay in"], rows)
     files = counted(len(remove) + len(plan.companions), "file")
     click.echo(f"{files} can go, freeing {file_size(plan.gain)}. Add --apply to move them.")
 
@@ -184,13 +222,23 @@ def _show_applied(plan: Plan, report: Report, as_json: bool) -> None:
         for step in remove:
             step["companions"] = [path for path in step["companions"] if path in moved]
         skipped = list(map(asdict, report.failed))
-        print_json({"remove": remove, "skipped": skipped, "gain": report.size, "run": report.run})
+        print_json(
+            {
+                "remove": remove,
+                "skipped": skipped,
+                "gain": report.size,
+                "run": report.run,
+                "folders": report.folders,
+            }
+        )
         return
     _list("Not moved", report.failed)
     if not report.paths:
         click.echo("Nothing was moved.")
         return
     click.echo(f"{counted(len(report.paths), 'file')} moved, {file_size(report.size)}.")
+    if report.folders:
+        click.echo(f"{counted(len(report.folders), 'empty folder')} removed.")
     if report.quarantined:
         click.echo(f"{report.quarantined:,} had no trash to go to: `history` names their folder.")
     click.echo("`photoclust undo` puts them back.")
@@ -202,4 +250,4 @@ def _list(title: str, files: Sequence[Skipped]) -> None:
         click.echo()
 
 
-COMMANDS = [clean, undo, history, keep, folders]
+COMMANDS = [clean, undo, history, keep, swap, folders]

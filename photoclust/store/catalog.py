@@ -19,6 +19,7 @@ from photoclust.store.database import DamagedCache, Store
 
 _ITEMS = "files CROSS JOIN contents USING (digest) WHERE state != 'missing'"
 _PHOTOS = f"{_ITEMS} AND duration IS NULL"
+_DIRECTLY_IN = "path >= ?1 AND path < ?2 AND NOT instr(substr(path, length(?1) + 1), ?3)"
 _AMONG = "IN (SELECT value FROM json_each(?))"
 
 
@@ -35,6 +36,12 @@ def items(store: Store) -> list[Photo]:
 def photos(store: Store) -> list[Photo]:
     """The `items` that are not videos."""
     return _photos(store, "AND duration IS NULL ORDER BY id")
+
+
+def paths(store: Store) -> list[str]:
+    """Of every file that is present or offline."""
+    rows = store.db.execute("SELECT path FROM files WHERE state != 'missing'")
+    return [os.fsdecode(path) for (path,) in rows]
 
 
 def photo_count(store: Store) -> int:
@@ -134,7 +141,7 @@ def folders(store: Store) -> list[Folder]:
         count, offline = store.db.execute(
             f"""SELECT count(*) - count(duration), min(state = 'offline') FROM {_ITEMS}
             AND path >= ? AND path < ?""",
-            _span(path),
+            span(path),
         ).fetchone()
         found.append(Folder(os.fsdecode(path), count, bool(offline), role))
     return found
@@ -152,14 +159,31 @@ def skipped(store: Store) -> list[Skipped]:
 
 def sizes_in(store: Store, folder: str) -> dict[str, int]:
     """The bytes of every file directly in a folder, photo or not, by name, as last scanned."""
-    prefix, end = _span(os.fsencode(folder))
-    inside = "path >= ?1 AND path < ?2 AND NOT instr(substr(path, length(?1) + 1), ?3)"
+    prefix, end = span(os.fsencode(folder))
     rows = store.db.execute(
-        f"""SELECT path, size FROM files WHERE state != 'missing' AND {inside}
-        UNION ALL SELECT path, size FROM other_files WHERE {inside}""",
+        f"""SELECT path, size FROM files WHERE state != 'missing' AND {_DIRECTLY_IN}
+        UNION ALL SELECT path, size FROM other_files WHERE {_DIRECTLY_IN}""",
         [prefix, end, prefix[-1:]],
     )
     return {os.fsdecode(path[len(prefix) :]): size for path, size in rows}
+
+
+def count_in(store: Store, folder: str) -> int:
+    """The library's files directly in a folder."""
+    prefix, end = span(os.fsencode(folder))
+    query = f"SELECT count(*) FROM files WHERE state != 'missing' AND {_DIRECTLY_IN}"
+    return _value(store, query, [prefix, end, prefix[-1:]])
+
+
+def change_times(store: Store, photos: Iterable[Photo]) -> dict[int, int]:
+    """By file id. Unlike its date, a copy cannot take this over from its source."""
+    ids = _json_list(photo.id for photo in photos)
+    return dict(store.db.execute(f"SELECT id, changed FROM files WHERE id {_AMONG}", [ids]))
+
+
+def link_targets(store: Store) -> set[str]:
+    """Where the symbolic links in the library's folders led at the last scan."""
+    return {os.fsdecode(path) for (path,) in store.db.execute("SELECT target FROM symbolic_links")}
 
 
 def hard_linked(store: Store) -> set[str]:
@@ -206,7 +230,7 @@ def _json_list(numbers: Iterable[int]) -> str:
     return json.dumps([int(number) for number in numbers])
 
 
-def _span(folder: bytes) -> tuple[bytes, bytes]:
+def span(folder: bytes) -> tuple[bytes, bytes]:
     """The paths inside a folder sort from the first of these up to the second."""
     prefix = as_prefix(folder)
     return prefix, prefix[:-1] + bytes([prefix[-1] + 1])

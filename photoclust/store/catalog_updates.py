@@ -71,6 +71,12 @@ def file_rows(store: Store) -> list[FileRow]:
     return list(map(FileRow._make, rows))
 
 
+def known_paths(store: Store) -> set[bytes]:
+    """Of every file that the last scans came across, photo or not."""
+    query = "SELECT path FROM files WHERE state != 'missing' UNION ALL SELECT path FROM other_files"
+    return {path for (path,) in store.db.execute(query)}
+
+
 def other_files(store: Store) -> dict[bytes, OtherFile]:
     rows = store.db.execute("SELECT * FROM other_files")
     return {row[0]: OtherFile(*row) for row in rows}
@@ -107,6 +113,16 @@ def save_hard_linked(store: Store, found: set[bytes], in_scope: Callable[[bytes]
         with store.writing() as db:
             db.conn.executemany("DELETE FROM hard_linked WHERE path = ?", zip(known - found))
             db.conn.executemany("REPLACE INTO hard_linked VALUES (?)", zip(found - known))
+            milestones.forget(store, "copies")
+
+
+def save_links(store: Store, found: dict[bytes, bytes], in_scope: Callable[[bytes], bool]) -> None:
+    """`found` gives each symbolic link's target."""
+    rows = store.db.execute("SELECT path, target FROM symbolic_links")
+    if (known := {path: target for path, target in rows if in_scope(path)}) != found:
+        with store.writing() as db:
+            db.conn.executemany("DELETE FROM symbolic_links WHERE path = ?", zip(known))
+            db.conn.executemany("REPLACE INTO symbolic_links VALUES (?, ?)", found.items())
             milestones.forget(store, "copies")
 
 

@@ -3,6 +3,7 @@
 from sqlite_utils import Database, Migrations
 
 user = Migrations("cleanup")
+cache = Migrations("cleanup")
 
 
 @user()
@@ -48,3 +49,19 @@ def create_carries(db: Database) -> None:
     )
     db.table("moves").create_index(["cleanup", "file"])
     db.table("moves").create_index(["cleanup", "keeper"])
+
+
+@user()
+def create_swaps(db: Database) -> None:
+    db.execute(
+        """CREATE TABLE swaps (
+            id INTEGER PRIMARY KEY AUTOINCREMENT, keeps BLOB NOT NULL, loses BLOB NOT NULL
+        )"""
+    )
+
+
+@cache()
+def create_symbolic_links(db: Database) -> None:
+    db.execute(
+        "CREATE TABLE symbolic_links (path BLOB PRIMARY KEY, target BLOB NOT NULL) WITHOUT ROWID"
+    )

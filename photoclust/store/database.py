@@ -44,6 +44,7 @@ CACHE_MIGRATIONS = [
     upkeep_schema.cache,
     video_schema.cache,
     search_schema.cache,
+    cleanup_schema.cache,
 ]
 
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)

@@ -78,6 +78,24 @@ def update(store: Store, move: Move, state: State) -> None:
         db.execute("UPDATE moves SET state = ?, place = ? WHERE id = ?", values)
 
 
+def relocate(store: Store, move: Move) -> None:
+    """Its paths have changed, and nothing else."""
+    paths = map(os.fsencode, (move.path, move.keeper, move.mount, move.place))
+    with store.writing() as db:
+        query = "UPDATE moves SET (path, keeper, mount, place) = (?, ?, ?, ?) WHERE id = ?"
+        db.execute(query, [*paths, move.id])
+
+
+def unrestored(store: Store) -> list[Move]:
+    return _moves(store, "state != 'restored'")
+
+
+def one_from_each_quarantine(store: Store) -> list[Move]:
+    latest = """SELECT max(id) FROM moves WHERE state != 'restored' AND instr(place, ?1)
+        GROUP BY substr(place, 1, instr(place, ?1))"""
+    return _moves(store, f"id IN ({latest})", [QUARANTINE.encode()])
+
+
 def drop(store: Store, move: Move) -> None:
     """For a move that did not happen."""
     with store.writing() as db:

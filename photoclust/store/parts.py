@@ -34,7 +34,7 @@ _PARTS = {
         "sketches copy_candidates preview_changes copy_comparisons edit_comparisons"
         " copies near_copies",
     ),
-    Part.GROUPS: _Contents(2, "duplicate_members lookalikes scene_members scene_graph clusterings"),
+    Part.GROUPS: _Contents(3, "duplicate_members lookalikes scene_members scene_graph clusterings"),
     Part.DESCRIPTIONS: _Contents(1, "descriptions", (Part.VOCABULARY,)),
     Part.VOCABULARY: _Contents(1, "vocabularies", (Part.SEGMENTS, Part.SYNONYMS)),
     Part.SEGMENTS: _Contents(1, "segments", (Part.LINKS,)),

@@ -9,6 +9,7 @@ from photoclust.errors import Cancelled, PhotoclustError
 from photoclust.files import trash
 from photoclust.library.cleanup import plan_files, planning
 from photoclust.library.cleanup.applying import apply_plan
+from photoclust.library.cleanup.by_folder import emptied_by
 from photoclust.library.cleanup.plans import Plan, Quarantine, Report
 from photoclust.library.cleanup.rules import Rules
 from photoclust.library.cleanup.undoing import reconcile, undo_run
@@ -21,7 +22,7 @@ from photoclust.logs import tolerating
 from photoclust.model import Photo, Role
 from photoclust.runtime.locking import sole_writer
 from photoclust.runtime.tasks import Task
-from photoclust.store import carries, duplicates, journal, keep_choices
+from photoclust.store import carries, catalog, duplicates, journal, keep_choices
 from photoclust.store.database import Store
 from photoclust.store.journal import Move, Run
 
@@ -121,6 +122,19 @@ class Cleanup:
         path = folders.add_folder(self._store, folder)
         keep_choices.save_role(self._store, os.fsencode(path), role)
         regroup(self._store)
+
+    @_recovering
+    def swap(self, keeps: PathLike, loses: PathLike) -> None:
+        """From now on, of equal files at the same place below two folders, the first's stay."""
+        paths = [folders.checked_folder(self._store, folder) for folder in (keeps, loses)]
+        keep_choices.save_swap(self._store, *paths)
+        regroup(self._store)
+
+    @_recovering
+    def emptied(self, plan: Plan) -> list[str]:
+        """The folders that a plan would leave empty, inner ones first."""
+        going = [*(removal.photo.path for removal in plan.removals), *plan.companions]
+        return emptied_by(going, list(map(os.fsdecode, catalog.folder_paths(self._store))))
 
     def _photo(self, photo: Photo | PathLike) -> Photo:
         return self._run(lambda: photo_of(self._store, photo))

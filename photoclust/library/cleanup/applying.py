@@ -9,6 +9,7 @@ from photoclust.files import trash
 from photoclust.files.content import digest_of_file
 from photoclust.files.walking import inode, mount_point, stamp_of
 from photoclust.library.cleanup import carrying
+from photoclust.library.cleanup.by_folder import emptied_by, is_litter
 from photoclust.library.cleanup.planning import KEEPER_GOES
 from photoclust.library.cleanup.plans import Plan, Removal, Report
 from photoclust.library.cleanup.rules import SAME_FILE, Rules
@@ -37,6 +38,8 @@ def apply_plan(store: Store, plan: Plan, task: Task) -> Report:
         for removal in plan.removals:
             mover.remove(removal, going)
             task.advance()
+        if plan.remove_empty:
+            mover.remove_emptied_folders()
     except Cancelled:
         mover.report.cancelled = True
     return mover.report
@@ -73,6 +76,17 @@ class _Mover:
                 except _Stays as reason:
                     self.report.failed.append(Skipped(path, str(reason)))
 
+    def remove_emptied_folders(self) -> None:
+        """Undo makes them again. `rmdir` refuses a folder that something has come into."""
+        for folder in emptied_by(self.report.paths, self._roots):
+            with tolerating(f"Removing the folder {folder}", OSError, _Stays):
+                for name in filter(is_litter, os.listdir(folder)):
+                    path = os.path.join(folder, name)
+                    identity = _identity(_status(path, "It"), path, "It")
+                    self._move(None, path, identity, os.path.dirname(folder))
+                os.rmdir(folder)
+                self.report.folders.append(folder)
+
     def _checked(self, removal: Removal) -> trash.Identity:
         photo, keeper, best = removal.photo, removal.keeper, "The best file"
         if reason := self._rules.protection(photo):
@@ -80,8 +94,9 @@ class _Mover:
         ours, theirs = _status(photo.path, "It"), _status(keeper.path, best)
         if os.path.samestat(ours, theirs):
             raise _Stays(SAME_FILE)
-        if not removal.picked and (reason := self._rules.reservation(photo, keeper, thorough=True)):
-            raise _Stays(reason)
+        if not removal.picked:
+            for _, reason in self._rules.reservations(photo, keeper, thorough=True):
+                raise _Stays(reason)
         if _identity(theirs, keeper.path, best).digest != removal.keeper_digest:
             raise _Stays("The best file has changed since the scan.")
         identity = _identity(ours, photo.path, "It")

@@ -6,7 +6,7 @@ from typing import Any
 
 from photoclust.errors import PhotoclustError
 from photoclust.library.cleanup.planning import KEEPER_GOES, files_by_id
-from photoclust.library.cleanup.plans import Plan, Removal
+from photoclust.library.cleanup.plans import Hold, Plan, Removal
 from photoclust.library.cleanup.rules import Rules
 from photoclust.model import Skipped
 from photoclust.store import catalog
@@ -25,9 +25,14 @@ def as_steps(plan: Plan, removals: Iterable[Removal]) -> list[Step]:
             "companions": [own.path for own in removal.companions if own.path in plan.companions],
             "digest": removal.digest.hex(),
             "carried": list(removal.carried),
+            "holds": sorted(map(hold_name, removal.holds)),
         }
         for removal in removals
     ]
+
+
+def hold_name(hold: Hold) -> str:
+    return hold.name.lower().replace("_", "-")
 
 
 def read_steps(saved: str | bytes) -> list[Step]:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from photoclust.errors import PhotoclustError
 from photoclust.library.cleanup.carrying import with_offers
-from photoclust.library.cleanup.plans import Plan, Removal
+from photoclust.library.cleanup.plans import Hold, Plan, Removal
 from photoclust.library.cleanup.rules import Objection, Rules
 from photoclust.library.duplicates.scanned_files import ScannedFile, scanned_files
 from photoclust.model import Photo
@@ -29,7 +29,9 @@ def plan_for(families: Iterable[list[ScannedFile]], rules: Rules) -> Plan:
     while parted := _parted_twins(removals, rules):
         reason = "It is half of a RAW and JPEG pair whose other half stays."
         held_back += [
-            r._replace(reason=reason, risky=True) for r in removals if r.photo.id in parted
+            r._replace(reason=reason, risky=True, holds=frozenset([Hold.RAW]))
+            for r in removals
+            if r.photo.id in parted
         ]
         removals = [removal for removal in removals if removal.photo.id not in parted]
     return Plan(_by_path(removals), _by_path(held_back))
@@ -50,13 +52,15 @@ def plan_picked(store: Store, pairs: Iterable[tuple[Photo, Photo]]) -> Plan:
     removals, held_back = [], []
     for photo, kept in keepers.items():
         file, keeper = known[photo.id], known[kept.id]
-        objection = Objection(KEEPER_GOES, True) if kept.id in going else None
+        objection = (
+            Objection.of(Hold.CHOICE, KEEPER_GOES, barred=True) if kept.id in going else None
+        )
         objection = objection or rules.objection(file, keeper)
         if objection and objection.barred:
             held_back.append(rules.held_back(file, keeper, objection))
             continue
         if not rules.families.proved(photo, kept):
-            objection = Objection("It is not a copy of the file that stays.")
+            objection = Objection.of(Hold.NO_COPY, "It is not a copy of the file that stays.")
         reason = objection.reason if objection else rules.likeness(file, keeper)
         removal = rules.removal(file, keeper, reason)
         removals.append(removal._replace(picked=True, risky=bool(objection)))
@@ -66,7 +70,9 @@ def plan_picked(store: Store, pairs: Iterable[tuple[Photo, Photo]]) -> Plan:
             file, keeper = known[twin.id], known[kept.id]
             objection = rules.objection(file, keeper)
             if not (objection and objection.barred):
-                objection = Objection("The other half of a RAW and JPEG pair that you picked.")
+                objection = Objection.of(
+                    Hold.RAW, "The other half of a RAW and JPEG pair that you picked."
+                )
             held_back.append(rules.held_back(file, keeper, objection))
     return with_offers(store, Plan(_by_path(removals), _by_path(held_back)), rules)
 
@@ -87,7 +93,9 @@ def _judged(files: list[ScannedFile], rules: Rules) -> Iterator[tuple[Removal, b
     if chosen and chosen is not best:
         objection = rules.objection(best, chosen)
         if not (objection and objection.barred):
-            objection = Objection("It is the original of the file that you chose as the best.")
+            objection = Objection.of(
+                Hold.CHOICE, "It is the original of the file that you chose as the best."
+            )
         yield rules.held_back(best, chosen, objection), False
     # The first file to stay with each picture, and with each content, on each volume.
     staying: dict[tuple[int | bytes, int | None], ScannedFile] = {}

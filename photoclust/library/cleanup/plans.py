@@ -1,7 +1,9 @@
 """What a clean-up would do, and what one did."""
 
-from collections.abc import Collection
-from dataclasses import dataclass, field
+import os
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field, replace
+from enum import Enum
 from functools import cached_property
 from typing import NamedTuple
 
@@ -9,6 +11,22 @@ from photoclust.files.companions import Companion
 from photoclust.model import Photo, Skipped
 
 _CARRIED = "What only it holds goes into a sidecar beside the best file: {}."
+
+
+class Hold(Enum):
+    """The kinds of reason for which a file is held back, each with its heading."""
+
+    PROBABLE = "Probably a copy, but not proved"
+    ATTACHED = "Holds something that the best file lacks"
+    NAME = "Has a name that says more"
+    OTHER_DRIVE = "The best file is on another drive"
+    KEEPER = "The best file may not last"
+    LINKED = "Has a link to it"
+    RAW = "Is or belongs to a RAW file"
+    CHOICE = "Stays because of a choice of yours"
+    NO_COPY = "Is not a copy"
+    UNCHECKED = "Waits for the next scan"
+    PROTECTED = "Is in a protected place"
 
 
 class Removal(NamedTuple):
@@ -21,10 +39,10 @@ class Removal(NamedTuple):
     risky: bool = False  # something speaks against it, which the reason names
     picked: bool = False  # the user's own choice, which needs no proof
     barred: bool = False  # held back, and not even the user can pick it
-    carried: tuple[
-        str, ...
-    ] = ()  # what a sidecar beside the keeper could take, leaving no objection
-    carries: bool = False  # that sidecar is written before the photo moves
+    holds: frozenset[Hold] = frozenset()  # every kind of thing that speaks against it
+    swappable: bool = False  # it would be the keeper, if its folder were put first
+    carried: tuple[str, ...] = ()  # what a sidecar could take, leaving no objection
+    carries: bool = False  # that sidecar is written beside the keeper before the photo moves
 
 
 @dataclass(frozen=True)
@@ -32,6 +50,7 @@ class Plan:
     removals: tuple[Removal, ...] = ()
     held_back: tuple[Removal, ...] = ()  # not proposed; the reason says why
     dropped: tuple[Skipped, ...] = ()  # asked for by a saved plan, and not possible now
+    remove_empty: bool = False  # folders that it leaves empty go too
 
     @cached_property
     def companions(self) -> dict[str, Companion]:
@@ -53,6 +72,10 @@ class Plan:
     @cached_property
     def risky(self) -> int:
         return sum(removal.risky for removal in self.removals)
+
+    @cached_property
+    def carried(self) -> int:
+        return sum(removal.carries for removal in self.removals)
 
     def carrying(self) -> "Plan":
         """With every removal proposed whose only objection is met by carrying."""
@@ -85,13 +108,37 @@ class Plan:
             parts = self.removals, self.held_back
             removals, held = (tuple(r for r in part if r.photo.id in files) for part in parts)
             return Plan(removals, held).carrying().only(files)
-        proposed = [removal for removal in self.removals if removal.photo.id in files]
-        picked = [
-            removal._replace(picked=True)
+        going = {r.photo.id: r for r in self.removals if r.photo.id in files}
+        picked = {
+            removal.photo.id: removal._replace(picked=True)
             for removal in self.held_back
             if removal.photo.id in files and not removal.barred
-        ]
-        return Plan((*proposed, *picked))
+        }
+        # To pick a file is to give up its duplicates as well, for the file that it goes for.
+        going |= picked
+        for file, removal in going.items():
+            if above := picked.get(removal.keeper.id):
+                going[file] = removal._replace(
+                    keeper=above.keeper, keeper_digest=above.keeper_digest, picked=True
+                )
+        return Plan(tuple(going.values()), remove_empty=self.remove_empty)
+
+    def including(self, holds: Collection[Hold]) -> "Plan":
+        """With the files that are held back for these reasons, and for no other, picked."""
+        picked = (removal for removal in self.held_back if removal.holds <= set(holds))
+        wanted = self.only({removal.photo.id for removal in (*self.removals, *picked)})
+        going = {removal.photo.id for removal in wanted.removals}
+        rest = tuple(removal for removal in self.held_back if removal.photo.id not in going)
+        return replace(self, removals=wanted.removals, held_back=rest)
+
+    def within(self, folders: Iterable[str]) -> "Plan":
+        """Only the files in these folders and below."""
+        prefixes = tuple(os.path.join(folder, "") for folder in folders)
+        return replace(
+            self,
+            removals=tuple(r for r in self.removals if r.photo.path.startswith(prefixes)),
+            held_back=tuple(r for r in self.held_back if r.photo.path.startswith(prefixes)),
+        )
 
 
 @dataclass(slots=True)
@@ -104,6 +151,7 @@ class Report:
     quarantined: int = 0  # of them, those that went to a quarantine folder and not to the trash
     failed: list[Skipped] = field(default_factory=list)  # left where they were, and why
     cancelled: bool = False
+    folders: list[str] = field(default_factory=list)  # left empty, and removed
 
 
 class Quarantine(NamedTuple):

@@ -2,12 +2,12 @@
 
 import os
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from photoclust.files.companions import Companions
 from photoclust.library.cleanup import attached
-from photoclust.library.cleanup.plans import Removal
-from photoclust.library.duplicates import wording
+from photoclust.library.cleanup.plans import Hold, Removal
+from photoclust.library.duplicates import clues, wording
 from photoclust.library.duplicates.families import Families
 from photoclust.library.duplicates.scanned_files import ScannedFile, in_package
 from photoclust.model import Photo
@@ -17,11 +17,17 @@ from photoclust.store.keep_choices import read_choices
 from photoclust.store.parts import Part
 
 SAME_FILE = "It is the best file under another name."
+Doubts = Iterator[tuple[Hold, str]]
 
 
 class Objection(NamedTuple):
     reason: str
+    holds: frozenset[Hold]
     barred: bool = False  # the user cannot overrule it
+
+    @classmethod
+    def of(cls, hold: Hold, reason: str, *, barred: bool = False) -> Self:
+        return cls(reason, frozenset([hold]), barred)
 
 
 class Rules:
@@ -43,40 +49,55 @@ class Rules:
     def removal(self, file: ScannedFile, keeper: ScannedFile, reason: str) -> Removal:
         own = self.companions.of(file.photo.path)
         free = tuple(companion for companion in own if keeper.photo.path not in companion.owners)
-        return Removal(file.photo, keeper.photo, reason, file.digest, keeper.digest, free)
+        apart = os.path.dirname(file.photo.path) != os.path.dirname(keeper.photo.path)
+        swappable = apart and self.families.is_equal(file, keeper)
+        return Removal(
+            file.photo, keeper.photo, reason, file.digest, keeper.digest, free, swappable=swappable
+        )
 
     def held_back(self, file: ScannedFile, keeper: ScannedFile, objection: Objection) -> Removal:
         removal = self.removal(file, keeper, objection.reason)
-        return removal._replace(risky=True, barred=objection.barred)
+        return removal._replace(risky=True, barred=objection.barred, holds=objection.holds)
 
     def likeness(self, file: ScannedFile, keeper: ScannedFile) -> str:
         """A sentence on what a proved file is to `keeper`."""
         return wording.sentence(self.families.likeness(file, keeper), file.photo, keeper.photo)
 
     def objection(self, file: ScannedFile, keeper: ScannedFile) -> Objection | None:
-        """The weightiest reason why `file` should not go for `keeper`."""
+        """All that speaks against removing `file` for `keeper`: a pick overrules it all."""
         photo, kept = file.photo, keeper.photo
-        if reason := self.protection(photo) or self._absence(photo, kept):
-            return Objection(reason, barred=True)
-        reason = self.reservation(photo, kept) or next(self._doubts(file, keeper), None)
-        return Objection(reason) if reason else None
+        if reason := self.protection(photo):
+            return Objection.of(Hold.PROTECTED, reason, barred=True)
+        if reason := self._absence(photo, kept):
+            return Objection.of(Hold.UNCHECKED, reason, barred=True)
+        found = [
+            *self.reservations(photo, kept),
+            *self._losses(file, keeper),
+            *self._doubts_on_places(photo, kept),
+        ]
+        if not found:
+            return None
+        return Objection(" ".join(why for _, why in found), frozenset(hold for hold, _ in found))
 
     def protection(self, photo: Photo) -> str | None:
         if in_package(photo):
             return "It is inside another application's photo library."
         return "It is in a protected folder." if self.choices.protects(photo.path) else None
 
-    def reservation(self, photo: Photo, keeper: Photo, *, thorough: bool = False) -> str | None:
-        """The objections that can arise while both files stay as they are."""
+    def reservations(self, photo: Photo, keeper: Photo, *, thorough: bool = False) -> Doubts:
+        """What can arise while both files stay as they are."""
         choices = self.choices
         if choices.separates(photo.picture, keeper.picture):
-            return "You marked the two as different."
+            yield Hold.CHOICE, "You marked the two as different."
         if choices.keepers.get(photo.id, 0) > choices.keepers.get(keeper.id, 0):
-            return "You chose it as the best file."
+            yield Hold.CHOICE, "You chose it as the best file."
         outranked = choices.prefers(keeper.path) or keeper.id in choices.keepers
         if choices.prefers(photo.path) and not outranked:
-            return "It is in a preferred folder, and the best file is not."
-        return self.attached.lost(photo, keeper, thorough=thorough)
+            yield Hold.CHOICE, "It is in a preferred folder, and the best file is not."
+        if photo.path in self.families.link_targets:
+            yield Hold.LINKED, "A symbolic link in the library points to it."
+        if reason := self.attached.lost(photo, keeper, thorough=thorough):
+            yield Hold.ATTACHED, reason
 
     def _absence(self, photo: Photo, keeper: Photo) -> str | None:
         ours, theirs = self._status(photo), self._status(keeper)
@@ -86,26 +107,33 @@ class Rules:
             return "It is offline, or has changed since the scan."
         return SAME_FILE if os.path.samestat(ours, theirs) else None
 
-    def _doubts(self, file: ScannedFile, keeper: ScannedFile) -> Iterator[str]:
-        (photo, _, digest), (kept, _, kept_digest) = file, keeper
-        if in_package(kept):
-            yield "The best file is inside another application's photo library, which may drop it."
-        if kept.damaged:
-            yield "The best file is damaged."
-        if digest != kept_digest:
+    def _losses(self, file: ScannedFile, keeper: ScannedFile) -> Doubts:
+        photo, kept = file.photo, keeper.photo
+        if file.digest != keeper.digest:
             unproved = self._proofs_outdated and photo.picture != kept.picture
-            if unproved or not self._outdated.isdisjoint([digest, kept_digest]):
-                yield "An earlier version checked it. The next scan checks it again."
+            if unproved or not self._outdated.isdisjoint([file.digest, keeper.digest]):
+                yield Hold.UNCHECKED, "An earlier version checked it; the next scan does so again."
             if photo.format == "RAW":
-                yield "It is a RAW file, and not the same byte for byte."
+                yield Hold.RAW, "It is a RAW file, and not the same byte for byte."
             if reason := attached.unseen(file, keeper):
-                yield reason
+                yield Hold.ATTACHED, reason
         if self.companions.twins(photo.path) and not self.companions.twins(kept.path):
-            yield "It is half of a RAW and JPEG pair, and the best file is not."
+            yield Hold.RAW, "It is half of a RAW and JPEG pair, and the best file is not."
+        if kept.id not in self.choices.keepers and clues.says_more(photo.name, kept.path):
+            yield Hold.NAME, "Its name says something that the best file's does not."
+
+    def _doubts_on_places(self, photo: Photo, kept: Photo) -> Doubts:
+        if in_package(kept):
+            yield Hold.KEEPER, "The best file is inside another application's photo library."
+        if kept.damaged:
+            yield Hold.KEEPER, "The best file is damaged."
+        temporariness = self.families.temporariness
+        if temporariness(kept) > temporariness(photo) and kept.id not in self.choices.keepers:
+            yield Hold.KEEPER, "The best file is in a temporary place, or has a temporary name."
         if self._has_other_names(photo):
-            yield "It has a hard link elsewhere, so removing it would free no space."
+            yield Hold.LINKED, "It has a hard link elsewhere, so removing it would free no space."
         if not self._other_volumes and self.volume(photo) != self.volume(kept):
-            yield "The best file is on another drive, so this may be a backup."
+            yield Hold.OTHER_DRIVE, "The best file is on another drive, so this may be a backup."
 
     def _has_other_names(self, photo: Photo) -> bool:
         status = self._status(photo)

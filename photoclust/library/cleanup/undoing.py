@@ -7,6 +7,7 @@ from photoclust.files import trash
 from photoclust.files.walking import is_mounted
 from photoclust.library.cleanup import carrying
 from photoclust.library.cleanup.plans import Report
+from photoclust.library.inventory.updating import update_inventory
 from photoclust.model import Skipped
 from photoclust.runtime.tasks import Task
 from photoclust.store import catalog_updates, journal
@@ -18,8 +19,10 @@ RESTORING = "Putting files back"
 
 def undo_run(store: Store, run: int, task: Task) -> Report:
     report = Report(run)
-    away = [move for move in journal.moves_of(store, run) if move.state != "restored"]
     try:
+        if not all(map(_is_in_place, _away(store, run))):
+            update_inventory(store, [], task)  # finds the folders that have moved
+        away = _away(store, run)
         task.begin(RESTORING, len(away))
         for move in away:
             if problem := bring_back(store, move):
@@ -34,6 +37,14 @@ def undo_run(store: Store, run: int, task: Task) -> Report:
     return report
 
 
+def _away(store: Store, run: int) -> list[Move]:
+    return [move for move in journal.moves_of(store, run) if move.state != "restored"]
+
+
+def _is_in_place(move: Move) -> bool:
+    return os.path.lexists(move.place) and os.path.isdir(os.path.dirname(move.path))
+
+
 def bring_back(store: Store, move: Move) -> str | None:
     """Returns why it could not be done."""
     digest = move.identity.digest
@@ -44,6 +55,9 @@ def bring_back(store: Store, move: Move) -> str | None:
             return None
         if not is_mounted(move.mount):
             return "Its drive is not connected."
+        home = os.path.dirname(trash.quarantine_of(move.place) or "")
+        if home and not os.path.isdir(home):
+            return f"{home} is not there. If it has moved, add it to the library and undo again."
         journal.update(store, move, "gone")
         if os.path.lexists(move.place):
             return f"The file at {move.place} cannot be read, or is not the one that was put there."

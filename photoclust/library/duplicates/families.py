@@ -3,16 +3,23 @@
 This goes by the catalog alone, so the groups and a clean-up agree, and neither waits for a disk.
 """
 
+import os
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from functools import partial
 
 from photoclust.files.companions import Companions
+from photoclust.files.walking import PHOTO_SUFFIXES, VIDEO_SUFFIXES, suffix
 from photoclust.grouping.keepers import Reason
+from photoclust.library.duplicates import clues
+from photoclust.library.duplicates.folder_contest import FolderContest, Holding
 from photoclust.library.duplicates.scanned_files import ScannedFile, in_package, richness
 from photoclust.model import Photo
 from photoclust.store import catalog, duplicates
 from photoclust.store.database import Store
 from photoclust.store.keep_choices import KeepChoices
+
+_USUAL_SUFFIXES = PHOTO_SUFFIXES | VIDEO_SUFFIXES
 
 
 class Families:
@@ -22,7 +29,8 @@ class Families:
         self.choices, self.copies = choices, duplicates.copies(store)
         self._store = store
         self._companions = Companions(partial(catalog.sizes_in, store))
-        self._hard_linked = catalog.hard_linked(store)
+        self.link_targets = catalog.link_targets(store)
+        self._linked = catalog.hard_linked(store) | self.link_targets
 
     def pictures(self) -> set[int]:
         """Those of every family with more than one file."""
@@ -35,9 +43,7 @@ class Families:
         for picture in sorted(self.copies):
             if picture in files and self.copies[picture].original in found:
                 found[self.copies[picture].original] += files[picture]
-        for family in found.values():
-            if len(family) > 1:
-                family.sort(key=self._standing)
+        self._put_in_order([family for family in found.values() if len(family) > 1])
         return found
 
     def chosen(self, files: Iterable[ScannedFile]) -> ScannedFile | None:
@@ -70,19 +76,74 @@ class Families:
         same = self.pixels(file.photo) == self.pixels(keeper.photo)
         return Reason.SAME_PIXELS if same else Reason.SAVED_AGAIN
 
-    def _standing(self, file: ScannedFile) -> tuple[object, ...]:
+    def temporariness(self, photo: Photo) -> int:
+        """Above 0 for a file that may not last. A folder that the user prefers is no such place."""
+        folder = os.path.dirname(photo.path)
+        preferred = (own for own in self.choices.preferred if photo.path.startswith(own))
+        below = folder[len(max(preferred, key=len, default="")) :]
+        return clues.temporary_marks(below) + clues.is_temporary_name(photo.name)
+
+    def is_equal(self, file: ScannedFile, other: ScannedFile) -> bool:
+        """Only their folders, names and metadata decide between them."""
+        same = self.pixels(file.photo) == self.pixels(other.photo)
+        return same and self._standing(file.photo) == self._standing(other.photo)
+
+    def _put_in_order(self, families: list[list[ScannedFile]]) -> None:
+        files = [file for family in families for file in family]
+        arrived = catalog.change_times(self._store, (file.photo for file in files))
+        merits = {file.photo.id: self._merit(file) for file in files}
+        holdings: dict[str, dict[int, Holding]] = defaultdict(dict)
+        for photo, *_ in files:
+            own, pixels = holdings[os.path.dirname(photo.path)], self.pixels(photo)
+            held = Holding(merits[photo.id], photo.modified, arrived[photo.id], 1)
+            if other := own.get(pixels):
+                held = min(held, other)._replace(files=other.files + 1)
+            own[pixels] = held
+        contest = FolderContest(
+            holdings, partial(catalog.count_in, self._store), self.choices.swaps
+        )
+        for family in families:
+            equals = defaultdict(list)
+            for file in family:
+                equals[self._standing(file.photo)].append(file)
+            family[:] = [
+                file
+                for standing in sorted(equals)
+                for file in _by_folder(equals[standing], contest, merits)
+            ]
+
+    def _standing(self, photo: Photo) -> tuple[int, ...]:
         """Choices order the files with the best pixels. They never put a lesser copy first."""
-        photo, choices = file.photo, self.choices
+        choices = self.choices
         return (
             self.is_copy(photo),
             -choices.keepers.get(photo.id, 0),
             photo.damaged,
             photo.offline,
             in_package(photo),
+            self.temporariness(photo),
             not choices.prefers(photo.path),
             not choices.protects(photo.path),
             photo.picture in self.copies,
-            richness(file.facts),
-            -len(self._companions.of(photo.path)) - len(self._companions.twins(photo.path)),
-            photo.path not in self._hard_linked,
         )
+
+    def _merit(self, file: ScannedFile) -> tuple[object, ...]:
+        path = file.photo.path
+        return (
+            richness(file.facts),
+            -len(self._companions.of(path)) - len(self._companions.twins(path)),
+            path not in self._linked,
+            suffix(os.fsencode(path)) not in _USUAL_SUFFIXES,
+            clues.is_machine_name(file.photo.name),
+        )
+
+
+def _by_folder(
+    files: list[ScannedFile], contest: FolderContest, merits: Mapping[int, tuple[object, ...]]
+) -> list[ScannedFile]:
+    """Files that tie keep their order."""
+    if len(files) == 1:
+        return files
+    folders = {file.photo.id: os.path.dirname(file.photo.path) for file in files}
+    places = {folder: place for place, folder in enumerate(contest.order({*folders.values()}))}
+    return sorted(files, key=lambda file: (places[folders[file.photo.id]], merits[file.photo.id]))

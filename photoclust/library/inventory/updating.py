@@ -9,6 +9,7 @@ from photoclust.files import walking
 from photoclust.library.inventory import clips
 from photoclust.library.inventory.folders import PathLike, add_folder, checked_folder
 from photoclust.library.inventory.intake import Intake
+from photoclust.library.inventory.relocating import follow_folders, follow_quarantines
 from photoclust.library.inventory.survey import survey
 from photoclust.model import ScanReport
 from photoclust.runtime.locking import sole_writer
@@ -40,6 +41,10 @@ def update_inventory(
         task.begin(Activity.LOOKING)
         listing = walking.walk(roots, os.fsencode(store.root), task.advance)
         listing.problems |= _links_leading_out(listing.links, known)
+        follow_folders(store, listing)
+        follow_quarantines(store)
+        targets = {link: os.path.realpath(link) for link in listing.links}
+        catalog_updates.save_links(store, targets, in_scope)
         catalog_updates.save_hard_linked(store, listing.hard_linked, in_scope)
         intakes = [_take_in(store, listing, in_scope, task, workers)]
         if orphans := list(filter(in_scope, live_photos.orphans(store))):  # videos after all

@@ -2,16 +2,15 @@
 
 import os
 from bisect import bisect_left
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cache
 
-from photoclust.library.duplicates.scanned_files import ScannedFile, in_package, scanned_files
-from photoclust.library.organise.covering import File, find_covers
-from photoclust.library.organise.folder_tree import FolderTree
-from photoclust.model import SPARE, Photo
+from photoclust.library.cleanup.planning import plan_cleanup
+from photoclust.library.duplicates.folder_contest import common_parts
+from photoclust.model import Photo
 from photoclust.runtime.tasks import Task
-from photoclust.store import catalog, catalog_updates, duplicates
+from photoclust.store import catalog, catalog_updates
 from photoclust.store.database import Store
 
 
@@ -38,81 +37,58 @@ class RepeatedFolder:
 
 
 def repeated_folders(store: Store, task: Task) -> list[RepeatedFolder]:
-    """Largest first. Even without all of them, the library would have every picture."""
-    rows = duplicates.members(store)
-    if not rows:
+    """The outermost folders that a clean-up across drives would empty of photos, largest first."""
+    removals = sorted(plan_cleanup(store, other_volumes=True).removals, key=lambda r: r.photo.path)
+    if not removals:
         return []
-    lesser = {row.file for row in rows if row.relation in SPARE}
-    by_folder: dict[str, list[Photo]] = defaultdict(list)
-    for photo in catalog.photos(store):
-        by_folder[os.path.dirname(photo.path)].append(photo)
     task.check()
-    tree = FolderTree(map(os.fsdecode, catalog.folder_paths(store)), by_folder)
-    digests = catalog.digests_of(store, (photo for own in by_folder.values() for photo in own))
-    photos, files, fixed = [], [], set()
-    for path, own in by_folder.items():
-        # What is offline or belongs to another application can neither go nor be relied on.
-        usable = [] if in_package(own[0]) else [p for p in own if not p.offline and p.id in digests]
-        if len(usable) < len(own):
-            fixed.add(tree.numbers[path])
-        usable.sort(key=lambda photo: photo.path)
-        photos += usable
-        files += [File(tree.numbers[path], digests[p.id], p.id not in lesser) for p in usable]
-    task.check()
-    better = _better_contents(store, photos, digests)
-    task.check()
+    going = [removal.photo.path for removal in removals]
+    every = sorted(catalog.paths(store))
     others = sorted(map(os.fsdecode, catalog_updates.other_files(store)))
-    found = [
-        RepeatedFolder(
-            tree.paths[cover.folder],
-            tree.paths[cover.holder],
-            tuple((photos[ours], photos[theirs]) for ours, theirs in cover.pairs),
-            sum(files[ours].content == files[theirs].content for ours, theirs in cover.pairs),
-            sum(photos[ours].size for ours, _ in cover.pairs),
-            cover.mutual,
-            _count_within(tree.paths[cover.folder], others),
+    roots = tuple(os.path.join(os.fsdecode(path), "") for path in catalog.folder_paths(store))
+
+    @cache
+    def outermost(folder: str) -> str | None:
+        if not _is_within(folder, roots) or len(_span(folder, going)) < len(_span(folder, every)):
+            return None
+        return (folder != (above := os.path.dirname(folder)) and outermost(above)) or folder
+
+    found = []
+    for folder in {outermost(os.path.dirname(path)) for path in going} - {None}:
+        task.check()
+        own = [removals[at] for at in _span(str(folder), going)]
+        # A folder with all its photos in one subfolder is best named by that subfolder.
+        path, holder = _around(r.photo for r in own), _around(r.keeper for r in own)
+        holder = holder if _is_within(holder, roots) else ""
+        kept = {removal.keeper.id for removal in own}
+        mutual = not _is_within(path, (os.path.join(holder, ""),)) and len(kept) == len(
+            _span(holder, every)
         )
-        for cover in find_covers(tree, files, better, fixed)
-    ]
+        found.append(
+            RepeatedFolder(
+                path,
+                holder,
+                tuple((removal.photo, removal.keeper) for removal in own),
+                sum(removal.digest == removal.keeper_digest for removal in own),
+                sum(removal.photo.size for removal in own),
+                bool(holder) and mutual and all(removal.swappable for removal in own),
+                len(_span(path, others)),
+            )
+        )
     return sorted(found, key=lambda folder: (-folder.size, folder.path))
 
 
-def _better_contents(
-    store: Store, photos: Sequence[Photo], digests: Mapping[int, bytes]
-) -> dict[bytes, bytes]:
-    """For a file's content, another that holds all it does: its pixels' best, or its original."""
-    copies, usable = duplicates.copies(store), {photo.id for photo in photos}
-    pictures = {*copies, *(copy.original for copy in copies.values())}
-    seen: dict[int, bytes] = {}
-    for photo in photos:
-        if seen.setdefault(photo.picture, digests[photo.id]) != digests[photo.id]:
-            pictures.add(photo.picture)
-    by_picture = {
-        picture: [file for file in own if file.photo.id in usable]
-        for picture, own in scanned_files(store, pictures).items()
-    }
-    better = {}
-    for picture, own in by_picture.items():
-        originals = by_picture.get(copies[picture].original, []) if picture in copies else []
-        for file in own:
-            for other in own[:1] + originals[:1]:
-                if other.digest != file.digest and _stands_for(other, file):
-                    better[file.digest] = other.digest
-                    break
-    return better
+def _around(photos: Iterable[Photo]) -> str:
+    """The innermost folder that holds them all. Empty if they are on several drives."""
+    return os.sep.join(common_parts(os.path.dirname(photo.path) for photo in photos))
 
 
-def _stands_for(other: ScannedFile, file: ScannedFile) -> bool:
-    ours, theirs = file.facts, other.facts
-    return not (
-        ours.format == "RAW"
-        or theirs.damaged
-        or theirs.width * theirs.height < ours.width * ours.height
-        or ours.extras_beyond(theirs)
-        or (ours.taken and not theirs.taken)
-    )
+def _is_within(folder: str, prefixes: tuple[str, ...]) -> bool:
+    return os.path.join(folder, "").startswith(prefixes)
 
 
-def _count_within(folder: str, paths: list[str]) -> int:
+def _span(folder: str, paths: list[str]) -> range:
+    """The places of those sorted `paths` that lie in a folder or below."""
     prefix = os.path.join(folder, "")
-    return bisect_left(paths, prefix[:-1] + chr(ord(os.sep) + 1)) - bisect_left(paths, prefix)
+    end = prefix[:-1] + chr(ord(os.sep) + 1)
+    return range(bisect_left(paths, prefix), bisect_left(paths, end))
