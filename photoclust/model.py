@@ -47,6 +47,8 @@ class Photo(NamedTuple):
     offline: bool  # its drive is not there now
     duration: float | None = None  # a video's, in seconds
     clip: str | None = None  # the path of a Live Photo's clip
+    date: str = ""  # the best that is known, in ISO 8601 and local time; `taken` is the file's own
+    date_source: str = ""  # user, sidecar, exif, xmp, iptc, takeout, duplicate, name, or a guess
 
     @property
     def kind(self) -> Literal["photo", "video"]:
@@ -55,6 +57,23 @@ class Photo(NamedTuple):
     @property
     def name(self) -> str:
         return os.path.basename(self.path)
+
+
+# Sources of a date that are guesses: when the file says it was last saved, and the file's date.
+GUESSES = "saved", "file"
+
+
+class Details(NamedTuple):
+    """What is known of a photo, from its file, its sidecars, its duplicates and the user."""
+
+    date: str  # as `Photo.date`, but only as far as it is known, such as "1962-07"
+    date_source: str
+    latitude: float | None
+    longitude: float | None
+    position_source: str | None  # sidecar, exif (the file itself), takeout or duplicate
+    caption: str | None
+    caption_source: str | None
+    keywords: tuple[str, ...]  # with people's and places' names
 
 
 @dataclass(frozen=True, slots=True)

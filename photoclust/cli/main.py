@@ -9,6 +9,7 @@ from photoclust import __version__
 from photoclust.cli import (
     cleaning,
     configuring,
+    dating,
     exporting,
     listing,
     modelling,
@@ -66,6 +67,7 @@ def window(ctx: click.Context, folders: tuple[str, ...], library_path: Path | No
 for module in (
     scanning,
     listing,
+    dating,
     searching,
     modelling,
     reviewing,

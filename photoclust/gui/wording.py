@@ -48,13 +48,8 @@ def dimensions(photo: Photo) -> str:
 
 
 def moment(photo: Photo) -> str:
-    """When it was taken, or else when its file was written, in ISO 8601."""
-    if photo.taken:
-        return photo.taken
-    try:
-        return datetime.fromtimestamp(photo.modified).isoformat()
-    except (OSError, OverflowError, ValueError):  # file systems hold dates that calendars do not
-        return "1970-01-01T00:00:00"
+    """When it was taken, as far as is known, in ISO 8601."""
+    return photo.date or photo.taken or "1970-01-01T00:00:00"
 
 
 def day(iso: str, pattern: str = "d MMM yyyy") -> str:

@@ -13,6 +13,7 @@ from photoclust.files.facts import Facts
 from photoclust.library import scan
 from photoclust.library.albums.api import Albums
 from photoclust.library.cleanup.api import Cleanup
+from photoclust.library.dating.api import Dates
 from photoclust.library.duplicates.groups import duplicate_groups
 from photoclust.library.flags.api import Flags
 from photoclust.library.inventory import folders
@@ -179,6 +180,11 @@ class Library:
         """Suggested pairs, verdicts and group names."""
 
         return Review(self._store, self._recovery, self.search)
+
+    @cached_property
+    def dates(self) -> Dates:
+        """Dates, places and captions with their sources, and correcting dates."""
+        return Dates(self._store, self._recovery.run)
 
     @cached_property
     def organise(self) -> Organise:

@@ -10,6 +10,7 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from photoclust.library.albums.takeout import take_in_albums
+from photoclust.library.dating.giving import give_dates
 from photoclust.library.inventory.updating import update_inventory
 from photoclust.library.scenes.regrouping import regroup
 from photoclust.library.search import model_file
@@ -59,7 +60,7 @@ def rescan_as_before(store: Store, task: Task) -> ScanReport:
 def run_stages(store: Store, depth: Depth, task: Task, workers: Workers) -> None:
     """For the holder of the write lock. A stage that is up to date is skipped."""
     for part in parts.outdated(store):
-        if depth > Depth.QUICK or part == Part.PROOFS:
+        if depth > Depth.QUICK or part in (Part.DATES, Part.PROOFS):
             parts.drop(store, part)
     if depth > Depth.QUICK:
         settings.apply_chosen(store)
@@ -69,6 +70,14 @@ def run_stages(store: Store, depth: Depth, task: Task, workers: Workers) -> None
             if stage.run(store, task, workers):
                 milestones.reach(store, stage.name)
             task.changed()
+
+
+def _date(store: Store, task: Task, workers: Workers) -> bool:
+    from photoclust.library.dating.resolving import resolve
+
+    resolve(store, task)
+    give_dates(store)
+    return True
 
 
 def _prove_copies(store: Store, task: Task, workers: Workers) -> bool:
@@ -136,6 +145,7 @@ def _learn(store: Store, task: Task, workers: Workers) -> bool:
 
 
 STAGES = [
+    Stage("dates", Depth.QUICK, _date),
     Stage("copies", Depth.QUICK, _prove_copies),
     Stage("albums", Depth.QUICK, _keep_albums),
     Stage("index", Depth.GROUPS, _index),

@@ -18,6 +18,7 @@ class Activity(StrEnum):
     REBUILDING = "Rebuilding the damaged part of the cache"
     LOOKING = "Looking for photos"
     READING = "Reading photos"
+    DATING = "Finding dates"
     COMPARING = "Checking copies"
     DESCRIBING = "Studying details"
     INDEXING = "Building the index"

@@ -5,16 +5,17 @@ An item is a photo or a video. What looks items up by id, picture or path gives 
 
 import json
 import os
+import sys
 from collections.abc import Iterable, Sequence
 from typing import Any
 
 from photoclust.errors import PhotoclustError, Problem
 from photoclust.files.facts import Facts, extras_in
-from photoclust.files.moments import stored_dates
+from photoclust.files.moments import Moment, stored_dates
 from photoclust.files.walking import as_prefix, inode
 from photoclust.logs import tolerating
 from photoclust.model import Folder, Photo, Skipped
-from photoclust.store import parts
+from photoclust.store import dates, parts
 from photoclust.store.database import DamagedCache, Store
 
 _ITEMS = "files CROSS JOIN contents USING (digest) WHERE state != 'missing'"
@@ -87,10 +88,10 @@ def facts_of(store: Store, photos: Iterable[Photo]) -> dict[int, Facts]:
     )
     found = {}
     for file, kind, width, height, lossless, damaged, *rest in rows:
-        *metadata, marks, offset, dates, saved, caption, keywords, duration = rest
+        *metadata, marks, offset, moments, saved, caption, keywords, duration = rest
         fields: list[Any] = [kind, width, height, bool(lossless), bool(damaged), *metadata]
         fields += extras_in(marks, has_position=metadata[3] is not None), marks, offset
-        fields += stored_dates(dates), saved, caption, tuple(json.loads(keywords)), duration
+        fields += stored_dates(moments), saved, caption, tuple(json.loads(keywords)), duration
         found[file] = Facts(*fields)
     return found
 
@@ -207,7 +208,9 @@ def _photos(store: Store, clauses: str, values: Sequence[object] = ()) -> list[P
     rows = store.db.execute(
         f"""SELECT id, files.picture, path, size, modified / 1e9, width, height, format, taken,
             camera, damaged, state = 'offline', duration,
-            (SELECT clip FROM live_photos WHERE photo = path) FROM {_ITEMS} {clauses}""",
+            (SELECT clip FROM live_photos WHERE photo = path), {dates.DATE}, {dates.SOURCE}
+        FROM files CROSS JOIN contents USING (digest) {dates.JOINS}
+        WHERE state != 'missing' {clauses}""",
         values,
     )
     return [
@@ -215,6 +218,8 @@ def _photos(store: Store, clauses: str, values: Sequence[object] = ()) -> list[P
             (
                 *(*row[:2], os.fsdecode(row[2]), *row[3:10], bool(row[10]), bool(row[11])),
                 *(row[12], row[13] and os.fsdecode(row[13])),
+                # Most photos then share their strings, which saves memory.
+                *(row[8] if row[8] == row[14] else Moment(row[14]).full, sys.intern(row[15])),
             )
         )
         for row in rows

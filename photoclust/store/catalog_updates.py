@@ -105,6 +105,7 @@ def save(store: Store, changes: CatalogUpdate) -> None:
         elif changes.others_gone or any(other.settled for other in changes.others):
             milestones.forget(store, "copies")  # a companion has a say in which file is the best
             milestones.forget(store, "albums")
+            milestones.forget(store, "dates")
 
 
 def save_hard_linked(store: Store, found: set[bytes], in_scope: Callable[[bytes], bool]) -> None:

@@ -14,6 +14,7 @@ from photoclust.store.database import DamagedCache, Store
 # Tables whose rows stand alone, so that a bad page costs only the rows on it; with their keys.
 _BY_FILE = {
     "contents": "digest",
+    "statements": "digest",
     "previews": "picture",
     "tinies": "picture",
     "descriptions": "picture",
@@ -90,6 +91,7 @@ def _salvage(store: Store) -> None:
             new.execute(
                 """DELETE FROM contents WHERE picture NOT IN (SELECT picture FROM previews)
                 OR picture NOT IN (SELECT picture FROM tinies)
+                OR method > 1 AND digest NOT IN (SELECT digest FROM statements)
                 OR duration IS NOT NULL AND digest NOT IN (SELECT digest FROM footage)"""
             )
         store.replace_cache(fresh)

@@ -19,6 +19,7 @@ from photoclust.store import (
     albums_schema,
     catalog_schema,
     cleanup_schema,
+    dates_schema,
     duplicates_schema,
     matches_schema,
     migrating,
@@ -35,6 +36,7 @@ USER_MIGRATIONS = [
     review_schema.user,
     cleanup_schema.user,
     albums_schema.user,
+    dates_schema.user,
 ]
 CACHE_MIGRATIONS = [
     catalog_schema.cache,
@@ -45,6 +47,7 @@ CACHE_MIGRATIONS = [
     video_schema.cache,
     search_schema.cache,
     cleanup_schema.cache,
+    dates_schema.cache,
 ]
 
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)

@@ -12,6 +12,7 @@ _FIRST_METHOD = 1  # of whatever was stored before methods were noted
 
 
 class Part(StrEnum):
+    DATES = "dates"
     PROOFS = "proofs"
     GROUPS = "groups"
     DESCRIPTIONS = "descriptions"
@@ -29,6 +30,7 @@ class _Contents(NamedTuple):
 
 
 _PARTS = {
+    Part.DATES: _Contents(1, "own_dates given_dates sidecar_facts dated_folders"),
     Part.PROOFS: _Contents(
         1,
         "sketches copy_candidates preview_changes copy_comparisons edit_comparisons"

@@ -6,17 +6,14 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 from photoclust.files.accounts import Account
-from photoclust.files.attributes import read_attributes
 from photoclust.files.companions import Companion, Companions, Kind, same_content
 from photoclust.files.facts import Extra
-from photoclust.files.moments import Source
-from photoclust.files.notes import Notes
-from photoclust.files.sidecars import read_sidecar
+from photoclust.files.moments import Dated, Moment, Source
 from photoclust.files.statements import PROPERTIES, Said, read_marks
 from photoclust.library.duplicates.scanned_files import ScannedFile
 from photoclust.logs import log
 from photoclust.model import Photo
-from photoclust.store import catalog
+from photoclust.store import catalog, dates
 from photoclust.store.database import Store
 
 MOST_CARRIED_DATES = 3  # as many as XMP has places for
@@ -51,6 +48,8 @@ class Attached:
     """Lists each folder once, so it suits one plan or one clean-up."""
 
     def __init__(self, store: Store, companions: Companions) -> None:
+        from photoclust.files.notes import Notes
+
         self._store, self._companions, self._notes = store, companions, Notes()
         self._carrying = False
 
@@ -103,6 +102,8 @@ class Attached:
 
     def beside(self, photo: Photo) -> list[Beside]:
         """Read anew each time, since carrying changes sidecars."""
+        from photoclust.files.attributes import read_attributes
+
         found = [
             Beside(f"Its {sidecar.kind} holds", _read(sidecar.path), sidecar)
             for sidecar in self._sidecars(photo)
@@ -111,6 +112,9 @@ class Attached:
             Beside(f"Its entry in {at} holds", said) for at, said in self._notes.of(photo.path)
         )
         found.append(Beside("Its file attributes hold", read_attributes(photo.path)))
+        if date := dates.correction_of(self._store, photo.id):
+            said = Said(dates=[Dated(Source.USER, Moment(date))])
+            found.append(Beside("Your correction of its date holds", said))
         return [each for each in found if any(Account.of(each.said))]
 
     def sidecar_for(self, keeper: Photo) -> str | None:
@@ -151,6 +155,8 @@ def _sentence(subject: str, lost: Account) -> str:
 
 
 def _read(path: str) -> Said:
+    from photoclust.files.sidecars import read_sidecar
+
     try:
         return read_sidecar(path)
     except FileNotFoundError:

@@ -9,7 +9,6 @@ from photoclust.files import xmp_writing
 from photoclust.files.accounts import Account
 from photoclust.files.content import read_photo
 from photoclust.files.moments import Source
-from photoclust.files.sidecars import read_xmp_sidecar
 from photoclust.files.statements import PROPERTIES, Said, read_marks
 from photoclust.files.xmp import read_fields
 from photoclust.library.cleanup.attached import Attached
@@ -131,4 +130,6 @@ def _content(path: str) -> bytes | None:
 
 
 def _account(sidecar: bytes | None) -> Account:
+    from photoclust.files.sidecars import read_xmp_sidecar
+
     return Account.of(read_xmp_sidecar(sidecar or b""))

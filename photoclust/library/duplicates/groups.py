@@ -2,6 +2,7 @@
 
 from itertools import groupby
 
+from photoclust.library.dating.giving import give_dates
 from photoclust.library.duplicates import wording
 from photoclust.library.duplicates.members import build_members
 from photoclust.model import SPARE, Group, Member, Photo, Relation
@@ -20,6 +21,7 @@ def regroup_duplicates(store: Store) -> None:
         with store.writing():
             if read_choices(store) == obeyed:
                 duplicates.save_groups(store, *groups)
+                give_dates(store)
                 return
 
 

@@ -1,0 +1,1 @@
+"""When and where each photo was taken, and who says so."""
