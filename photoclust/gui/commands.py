@@ -73,13 +73,14 @@ class Commands(QObject):
         for name, action in self._page_actions.items():
             action.setEnabled(name in handlers)
 
-    def show_photo_menu(self, position: QPoint) -> None:
+    def show_photo_menu(self, position: QPoint) -> QMenu:
         menu = QMenu(self._window)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         for action in self.menus["Photo"].actions():
             if action.isSeparator() or (action in self._photo_actions and action.isEnabled()):
                 menu.addAction(action)
         menu.popup(position)
+        return menu
 
     def _run(self, command: PhotoCommand) -> None:
         if photo := self._selection.photo:

@@ -29,7 +29,7 @@ class Scanner(QObject):
     state_changed = Signal()
     progressed = Signal(object)  # Progress
     finished = Signal(object, bool)  # ScanReport, and whether the user asked for the scan
-    folder_added = Signal(str)  # its real path, if the library did not have it
+    folder_added = Signal(str)  # its real path, if the library had others and not this one
     folder_removed = Signal()
 
     def __init__(self, library: Library, jobs: Jobs, catalog: Catalog, parent: QObject) -> None:
@@ -104,7 +104,7 @@ class Scanner(QObject):
         known = {each.path for each in self._library.folders()}
         self._library.add_folder(folder)
         for each in self._library.folders():
-            if each.path not in known:
+            if known and each.path not in known:
                 self.folder_added.emit(each.path)
 
     def _enter(self, state: ScanState, problem: str = "") -> None:

@@ -7,6 +7,7 @@ from datetime import date, datetime
 
 from PySide6.QtCore import QDate, QLocale, QTime
 
+from photoclust.library.duplicates.folder_contest import common_parts
 from photoclust.model import Photo
 from photoclust.runtime.tasks import Progress
 
@@ -32,6 +33,14 @@ def menu_text(text: str) -> str:
 
 def folder_name(path: str) -> str:
     return printable(os.path.basename(path) or path)
+
+
+def differing_part(folder: str, other: str) -> str:
+    """A folder's path from where it parts from another's. Of one around the other, both names."""
+    ours, theirs = folder.split(os.sep), other.split(os.sep)
+    shared = len(common_parts([folder, other]))
+    start = shared - (shared in (len(ours), len(theirs)))
+    return printable(os.sep.join(ours[start:]) or folder)
 
 
 def count(number: int, noun: str, plural: str = "") -> str:

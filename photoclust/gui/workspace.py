@@ -19,6 +19,7 @@ class Workspace(QObject):
     view_requested = Signal(object, int)  # grid Contents, and the index to open
     search_requested = Signal(object)  # viewer Subject, to find as a whole
     notice_requested = Signal(str)  # a line to show for a moment
+    choices_changed = Signal()  # the user has said which files should stay
     _folders_touched = Signal()
     _damaged = Signal(str)
 

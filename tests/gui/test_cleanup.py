@@ -44,7 +44,7 @@ def listed(page):
 
 
 def click_tick(qtbot, window, at):
-    table = window.page.table
+    table = window.page.summary if window.page.summary.isVisible() else window.page.table
     spot = QPoint(18, table.rowViewportPosition(at) + table.rowHeight(at) // 2)
     qtbot.mouseClick(table.viewport(), LEFT, pos=spot)
     settle(qtbot, window)
@@ -104,6 +104,8 @@ def test_only_what_is_ticked_goes(qtbot, cleaning, photos):
         ("astronaut 2.jpg", "astronaut.jpg"),
         ("coffee small.jpg", "coffee.jpg"),
     ]
+    qtbot.mouseClick(page.remove_tab, LEFT)
+    settle(qtbot, cleaning)
     click_tick(qtbot, cleaning, 0)
     assert page.subheading.text().startswith("1 photo ticked")
     qtbot.mouseClick(page.move_button, LEFT)
@@ -136,7 +138,7 @@ def test_the_plan_in_view_does_not_grow_and_failures_are_named(qtbot, cleaning, 
     assert [os.path.basename(row.path) for row in table.rows] == ["coffee small.jpg"]
 
 
-def test_a_file_and_its_keeper_are_never_both_ticked(qtbot, cleaning, photos):
+def test_the_duplicates_of_a_picked_file_go_for_the_file_that_stays(qtbot, cleaning, photos):
     shutil.copy(photos / "coffee.jpg", photos / "coffee 2.jpg")
     cleaning.workspace.library.scan()
     cleaning.workspace.library.cleanup.choose_keeper(photos / "sent" / "coffee small.jpg")
@@ -147,7 +149,11 @@ def test_a_file_and_its_keeper_are_never_both_ticked(qtbot, cleaning, photos):
     assert listed(page) == [("coffee.jpg", "coffee small.jpg")]
     click_tick(qtbot, cleaning, 0)
     ticked = {page.ticks.sheet.rows[file].photo.name for file in page.ticks.files()}
-    assert ticked == {"astronaut 2.jpg", "coffee.jpg"}
+    assert ticked == {"astronaut 2.jpg", "coffee.jpg", "coffee 2.jpg"}
+    assert {page.ticks.keeper(row).name for row in page.ticks.sheet.rows.values()} == {
+        "astronaut.jpg",
+        "coffee small.jpg",
+    }
     qtbot.mouseClick(page.move_button, LEFT)
     assert "You picked 1" in dialog(qtbot, cleaning).informativeText()
 
@@ -179,12 +185,16 @@ def test_one_click_changes_the_keeper(qtbot, cleaning):
     assert ("astronaut.jpg", "astronaut 2.jpg") in listed(go(qtbot, cleaning, "Clean Up"))
 
 
-def test_protection_is_offered_for_a_new_folder_and_can_be_lifted(qtbot, window, photos):
-    drop(window, photos)
+def test_protection_is_offered_for_a_new_folder_and_can_be_lifted(qtbot, window, photos, folder):
     offer, folders = window.findChild(RoleOffer), window.workspace.catalog.folders
+    drop(window, folder)
+    wait(qtbot, lambda: folders.value)
+    settle(qtbot, window)
+    assert not offer.isVisible()  # there is nothing to spare a library's only folder from
+    drop(window, photos)
     wait(qtbot, offer.isVisible)
     qtbot.mouseClick(offer.protect_button, LEFT)
-    wait(qtbot, lambda: [folder.role for folder in folders.value] == ["protected"])
+    wait(qtbot, lambda: [folder.role for folder in folders.value] == ["protected", "normal"])
     settle(qtbot, window)
     assert listed(go(qtbot, window, "Clean Up")) == []
     go(qtbot, window, "album")

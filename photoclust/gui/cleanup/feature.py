@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
+from photoclust.gui.cleanup.comparing import ComparePage
 from photoclust.gui.cleanup.keepers import add_keeper_commands
 from photoclust.gui.cleanup.page import CleanupPage
 from photoclust.gui.cleanup.roles import RoleOffer, add_role_choices
@@ -37,7 +38,14 @@ def add_to(window: MainWindow) -> None:
             applies=lambda photo: selection.member is not None and window.page is not page,
         )
     )
-    workspace.commands.other_keys["In Clean Up"] = {"Tick or untick": "Space", "Compare": "Enter"}
+    workspace.commands.other_keys["In Clean Up"] = {
+        "Tick or untick": "Space",
+        "Swap two folders": "S",
+        "Show the files, or compare": "Enter",
+    }
+    compare = ComparePage(workspace, page.table)
+    compare.closed.connect(window.uncover)
+    page.compare_requested.connect(lambda: window.cover(compare))
     add_role_choices(window)
     RoleOffer(workspace)
 

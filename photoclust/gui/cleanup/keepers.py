@@ -7,7 +7,6 @@ from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QPushButton
 
 from photoclust.gui import wording
-from photoclust.gui.cleanup.page import CleanupPage
 from photoclust.gui.commands import PhotoCommand
 from photoclust.gui.grid.view import PhotoGrid
 from photoclust.gui.look import theme
@@ -24,7 +23,7 @@ def add_keeper_commands(window: MainWindow) -> None:
     def choose(photo: Photo, chosen: bool = True) -> None:
         def done(result: None) -> None:
             workspace.catalog.refresh()
-            window.find_page(CleanupPage).reload()
+            workspace.choices_changed.emit()
             news = f"{wording.printable(photo.name)} is now the best of its group"
             workspace.notice_requested.emit(news if chosen else "Your choice is taken back")
 

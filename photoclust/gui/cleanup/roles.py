@@ -1,5 +1,6 @@
 """Preferred and protected folders: offered when one is added, and on its page and menu."""
 
+import os
 from collections.abc import Iterable
 from functools import partial
 
@@ -21,9 +22,30 @@ ROLES: dict[Role, str] = {
 
 
 def set_role(workspace: Workspace, folders: Iterable[str], role: Role) -> None:
+    def done(result: None) -> None:
+        workspace.choices_changed.emit()
+        workspace.catalog.refresh()
+
     for folder in folders:
-        work = partial(workspace.library.cleanup.set_role, folder, role)
-        workspace.jobs.start(work, lambda result: workspace.catalog.refresh())
+        workspace.jobs.start(partial(workspace.library.cleanup.set_role, folder, role), done)
+
+
+def add_role_menus(menu: QMenu, workspace: Workspace, folders: Iterable[str]) -> None:
+    """A submenu of roles for each of the folders, and for those around them in the library."""
+    roles = {folder.path: folder.role for folder in workspace.catalog.folders.value}
+    roots = tuple(os.path.join(path, "") for path in roles)
+    listed = set()
+    for folder in folders:
+        while folder not in listed and os.path.join(folder, "").startswith(roots):
+            listed.add(folder)
+            folder = os.path.dirname(folder)
+    for folder in sorted(listed):
+        own = menu.addMenu(wording.menu_text(workspace.catalog.short_path(folder)))
+        for role, text in ROLES.items():
+            action = own.addAction(text, partial(set_role, workspace, [folder], role))
+            action.setCheckable(True)
+            action.setChecked(role == roles.get(folder, "normal"))
+            action.setEnabled(not action.isChecked())
 
 
 class RoleOffer(Strip):

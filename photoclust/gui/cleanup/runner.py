@@ -114,6 +114,8 @@ class Runner(Strip):
         else:
             title = f"Moved {files} to the trash"
             notes.append(f"Emptying it frees {wording.file_size(report.size)}")
+        if report.folders:
+            notes.append(f"{wording.count(len(report.folders), 'empty folder')} removed")
         self.undo_button.setVisible(bool(report.paths))
         self._conclude(title, "not moved", notes)
 

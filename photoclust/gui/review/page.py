@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QPushButton, QStackedWidget, QWidget
+from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from photoclust.errors import PhotoclustError
 from photoclust.gui import wording
@@ -13,6 +13,7 @@ from photoclust.gui.pages.base import Page
 from photoclust.gui.review.blend import Mode
 from photoclust.gui.review.editing import Editor, Step
 from photoclust.gui.review.facts import PairFacts
+from photoclust.gui.review.modes import MODE_KEYS, mode_button
 from photoclust.gui.review.pair_view import PairView
 from photoclust.gui.review.questions import Questions
 from photoclust.gui.viewer.image_view import ImageView
@@ -27,7 +28,6 @@ from photoclust.library.review.amending import Amendment, Contradiction
 from photoclust.model import Suggestion
 
 Key = Qt.Key
-MODE_KEYS = dict(zip(Mode, "PMKWD", strict=True))
 SHORTCUTS = {"Same": "1 or Y", "Different": "0 or N", "Skip": "S"}
 SHORTCUTS |= {mode.value: key for mode, key in MODE_KEYS.items()}
 SHORTCUTS |= {"Move the wipe, hold the flicker": "← →"}
@@ -49,10 +49,10 @@ class ReviewPage(Page):
         self.pair: Suggestion | None = None
         # While the user looks at one, the other is loaded with the next pair.
         self.pair_view, self.next_view = PairView(workspace), PairView(workspace)
-        self._stages = QStackedWidget()
+        self._views = QStackedWidget()
         self.facts = PairFacts(workspace.catalog.short_path)
         self.reason = Label(muted=True, wrap=True)
-        self.mode_buttons = {mode: self._mode_button(mode) for mode in Mode}
+        self.mode_buttons = {mode: mode_button(mode, self.set_mode) for mode in Mode}
         self._build()
         self._connect()
         saved = workspace.settings.value("review/mode")
@@ -100,7 +100,7 @@ class ReviewPage(Page):
         self._modes = segmented(*self.mode_buttons.values())
         undo = action_button("arrow-counter-clockwise", self.workspace.commands.named["undo"])
         for pair_view in self.pair_view, self.next_view:
-            self._stages.addWidget(pair_view)
+            self._views.addWidget(pair_view)
         self.buttons = {
             "Skip": push_button("Skip  (S)", self.skip),
             "Different": push_button("Different  (N)", partial(self.decide, False)),
@@ -117,18 +117,13 @@ class ReviewPage(Page):
         answers = row(question, 12, *self.buttons.values(), margins=(24, 7, 24, 7))
         answers.setStretch(0, 1)
         content = QWidget()
-        content.setLayout(layout := column(self._stages, self.facts, frame(answers, "foot")))
+        content.setLayout(layout := column(self._views, self.facts, frame(answers, "foot")))
         layout.setStretch(0, 1)
         self.body = NoticeStack(content)
         page = column(self.header(column(STRETCH, self._modes, STRETCH), undo), self.body)
         page.setStretchFactor(self.body, 1)
         self.setLayout(page)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-
-    def _mode_button(self, mode: Mode) -> QPushButton:
-        button = push_button(f"  {mode}  ", partial(self.set_mode, mode))
-        button.setToolTip(f"{mode} ({MODE_KEYS[mode]})")
-        return button
 
     def _connect(self) -> None:
         self.questions.feed.changed.connect(self._refreshed)
@@ -172,7 +167,7 @@ class ReviewPage(Page):
         if self.pair:
             if self.next_view.holds(self.pair):
                 self.pair_view, self.next_view = self.next_view, self.pair_view
-                self._stages.setCurrentWidget(self.pair_view)
+                self._views.setCurrentWidget(self.pair_view)
             self.pair_view.load(self.pair)
             self.facts.show_photos(self.pair.a, self.pair.b)
             self.reason.setText(self.pair.reason)

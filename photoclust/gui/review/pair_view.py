@@ -126,9 +126,9 @@ class PairView(QWidget):
 class _Sheet(QWidget):
     """Lies clear over both views, for the lines between them."""
 
-    def __init__(self, stage: PairView) -> None:
-        super().__init__(stage)
-        self._pair_view = stage
+    def __init__(self, pair_view: PairView) -> None:
+        super().__init__(pair_view)
+        self._pair_view = pair_view
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
 
     def paintEvent(self, event: QPaintEvent) -> None:

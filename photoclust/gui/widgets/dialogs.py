@@ -45,8 +45,11 @@ def button_box(cancel: QPushButton, *onward: QPushButton) -> QDialogButtonBox:
     return box
 
 
-def confirm(parent: QWidget, title: str, text: str, verb: str, run: Callable[[], object]) -> None:
+def confirm(
+    parent: QWidget, title: str, text: str, verb: str, run: Callable[[], object]
+) -> QMessageBox:
     box = message(parent, title, text)
     box.addButton(verb, QMessageBox.ButtonRole.AcceptRole).clicked.connect(lambda: run())
     box.setDefaultButton(box.addButton(QMessageBox.StandardButton.Cancel))
     box.open()
+    return box
