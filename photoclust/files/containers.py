@@ -72,6 +72,20 @@ def gif_extensions(data: bytes) -> Iterator[tuple[int, bytes]]:
     yield 0, data[position:].removeprefix(bytes([_GIF_END]))
 
 
+def photoshop_resources(block: bytes) -> Iterator[tuple[int, bytes]]:
+    """Each one's number and content. What cannot be told apart comes last, with the number 0."""
+    position = 0
+    while position + 12 <= len(block):
+        if not block.startswith(b"8BIM", position):
+            yield 0, block[position:]
+            return
+        number, name_length = struct.unpack_from(">HB", block, position + 4)
+        start = position + 12 + name_length // 2 * 2
+        length = int.from_bytes(block[start - 4 : start])
+        yield number, block[start : start + length]
+        position = start + length + length % 2
+
+
 def item_properties(data: bytes) -> tuple[list[Part], list[Part]]:
     """The properties of a HEIC or AVIF file's main picture, and those of all its pictures."""
     meta = _meta_boxes(data)

@@ -16,7 +16,7 @@ _ORDINARY = frozenset({Extra.DATE, Extra.CAMERA, Extra.MAKER_NOTES})
 
 @dataclass(frozen=True, slots=True)
 class Facts:
-    format: str  # by content: JPEG, PNG, WebP, TIFF, GIF, BMP, AVIF, HEIC, JPEG XL or RAW
+    format: str  # by content: JPEG, PNG, WebP, TIFF, GIF, BMP, AVIF, HEIC, JPEG XL, PSD or RAW
     width: int  # as displayed, after orientation
     height: int
     lossless: bool = False

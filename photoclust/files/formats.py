@@ -10,6 +10,7 @@ VIDEO = "video"
 _SIGNATURES = {
     "JPEG": (b"\xff\xd8\xff",),
     "PNG": (b"\x89PNG\r\n\x1a\n",),
+    "PSD": (b"8BPS\0\1", b"8BPS\0\2"),
     "GIF": (b"GIF87a", b"GIF89a"),
     "JPEG XL": (b"\xff\x0a", b"\0\0\0\x0cJXL \r\n\x87\n"),
     "TIFF": (b"II*\0", b"MM\0*", b"II+\0", b"MM\0+"),
@@ -34,6 +35,7 @@ _BMP_HEADER_SIZES = (12, 40, 52, 56, 64, 108, 124)
 _SUBFILE_TYPE, _WIDTH, _COMPRESSION, _PHOTOMETRIC, _MAKE = 254, 256, 259, 262, 271
 _RAW_TAGS = {33421, 33422, 50706}  # the colour filter's pattern; the DNG version
 _RAW_PHOTOMETRICS = {32803, 34892}  # colour filter array, linear raw
+_COLOUR_PHOTOMETRICS = {2, 3, 5, 6, 8}
 _RAW_COMPRESSIONS = {32767, 32769, 32770, 34713, 65000, 65535}  # camera makers' own
 
 
@@ -64,8 +66,12 @@ def _holds_sensor_data(data: bytes) -> bool:
     if data[8:11] == b"CR\x02" or data[8:12] in (b"IIII", b"MMMM"):  # Canon, Phase One
         return True
     for index, tags in enumerate(Tiff(data).directories()):
+        # Converters leave such tags in the colour pictures that they make.
+        developed = whole_numbers(tags, _SUBFILE_TYPE) != (1,) and (
+            _COLOUR_PHOTOMETRICS.intersection(whole_numbers(tags, _PHOTOMETRIC))
+        )
         if (
-            _RAW_TAGS & tags.keys()
+            (_RAW_TAGS & tags.keys() and not developed)
             or _RAW_PHOTOMETRICS.intersection(whole_numbers(tags, _PHOTOMETRIC))
             or _RAW_COMPRESSIONS.intersection(whole_numbers(tags, _COMPRESSION))
         ):

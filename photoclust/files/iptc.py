@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from PIL.IptcImagePlugin import IptcImageFile
 
+from photoclust.files.containers import photoshop_resources
 from photoclust.files.moments import Moment, Source, read_moment
 from photoclust.files.statements import Extra, Said
 from photoclust.logs import log
@@ -83,20 +84,13 @@ def is_save_stamp(said: Said, moment: Moment) -> bool:
 
 def read_resources(said: Said, block: bytes) -> Iterator[tuple[int, bytes]]:
     """Yields those that hold IPTC, EXIF or XMP, by their number."""
-    position = 0
-    while block.startswith(b"8BIM", position) and position + 12 <= len(block):
-        number, name_length = struct.unpack_from(">HB", block, position + 4)
-        start = position + 12 + name_length // 2 * 2
-        length = int.from_bytes(block[start - 4 : start])
-        content, position = block[start : start + length], start + length + length % 2
+    for number, content in photoshop_resources(block):
         if number in (IPTC_RESOURCE, EXIF_RESOURCE, XMP_RESOURCE):
             yield number, content
         elif number == _COPYRIGHT_FLAG:
             said.add_data(Extra.CREDIT, content, "copyright flag")
         elif number not in _TECHNICAL_RESOURCES:
             said.add_data(Extra.LAYERS if number in _PATHS else Extra.DATA, content)
-    if len(block) - position >= 12:
-        said.add_data(Extra.UNREAD, block[position:])
 
 
 def _datasets(said: Said, block: bytes) -> Iterator[tuple[tuple[int, int], bytes]]:

@@ -13,9 +13,10 @@ from PIL import ExifTags, Image
 from PIL.JpegImagePlugin import JpegImageFile
 
 from photoclust.errors import Problem, Unreadable
-from photoclust.files import containers, jpeg_xl, profiles, tiff
+from photoclust.files import containers, jpeg_xl, profiles, psd, tiff
 from photoclust.files.content import Heavy, Inaccessible, photo_format
 from photoclust.files.jpeg import END_OF_JPEG, split_jpeg
+from photoclust.logs import tolerating
 
 MOST_PIXELS = 300_000_000  # phones reach 200 MP
 
@@ -72,6 +73,10 @@ def open_photo(data: bytes, longest: int | None = None, budget: int = MOST_PIXEL
             from photoclust.files.raw import open_raw
 
             return open_raw(data, longest, budget)
+        if name == "PSD":
+            document = psd.read_document(data)
+            check_size(document.size, budget)
+            return Opened(psd.flattened(document), name, document.size, 1, psd.profile_of(document))
         if name == "JPEG" and not data.endswith(END_OF_JPEG):
             data += END_OF_JPEG  # so that a file that was cut short shows what it has
         if name == "JPEG XL":  # its plugin decodes as it opens
@@ -95,7 +100,7 @@ def open_photo(data: bytes, longest: int | None = None, budget: int = MOST_PIXEL
             return open_photo(data[:end] + END_OF_JPEG, longest, budget)
         if name == "AVIF":
             image = _clean_aperture(image, data)
-        orientation = _orientation_left(image, name)
+        orientation = _orientation_left(image, name, data)
         return Opened(
             image,
             name,
@@ -152,11 +157,29 @@ def exif_orientation(image: Image.Image) -> int | None:
     return int(value) if value and value in range(1, 9) else None
 
 
-def _orientation_left(image: Image.Image, name: str) -> int:
+def _orientation_left(image: Image.Image, name: str, data: bytes) -> int:
+    if name == "HEIC":
+        return _heic_orientation(image, data)
     # These decoders turn the pixels themselves, except for a JPEG wrapped in JPEG XL.
-    if name in ("TIFF", "HEIC", "JPEG XL") and not getattr(image, "jpeg", False):
+    if name in ("TIFF", "JPEG XL") and not getattr(image, "jpeg", False):
         return 1
     return exif_orientation(image) or 1
+
+
+def _heic_orientation(image: Image.Image, data: bytes) -> int:
+    """The decoder obeys the file's own rotation. Some phones say it only in EXIF."""
+    orientation = image.info.get("original_orientation")
+    if (
+        orientation not in _UPRIGHT
+        or {b"irot", b"imir"} & dict(containers.item_properties(data)[0]).keys()
+    ):
+        return 1
+    with tolerating("Reading EXIF", Exception):  # Pillow fails on broken EXIF in many ways
+        detail = image.getexif().get_ifd(ExifTags.IFD.Exif)
+        shot = [detail.get(ExifTags.Base[f"ExifImage{side}"], 0) for side in ("Width", "Height")]
+        if (shot[0] - shot[1]) * (image.width - image.height) < 0:
+            return 1  # a converter has turned the pixels, and left the tag
+    return orientation
 
 
 def _profile(image: Image.Image, name: str, data: bytes) -> bytes | None:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from PIL import Image
 from PIL.ExifTags import IFD
 
-from photoclust.files import containers, embedded
+from photoclust.files import containers, embedded, psd
 from photoclust.files.containers import VIDEO_START
 from photoclust.files.embedded import Embedded
 from photoclust.files.exif import LAYERS_TAG
@@ -179,6 +179,14 @@ def _read_info(image: Image.Image, found: Embedded) -> None:
         found.xmp.append(xmp)
 
 
+def _psd(data: bytes, opened: Opened, found: Structure) -> None:
+    document = psd.read_document(data)
+    found.lossless, found.bits = True, document.bits
+    found.embedded.photoshop.append(document.resources)
+    if any(document.layers) or document.channels > len(opened.image.getbands()):
+        found.coded = found.attachments[Extra.LAYERS] = [document.layers, document.picture]
+
+
 def _simple(data: bytes, opened: Opened, found: Structure) -> None:
     found.lossless = True
 
@@ -192,6 +200,7 @@ _READERS: dict[str, Callable[[bytes, Opened, Structure], None]] = {
     "AVIF": _heif,
     "JPEG XL": _jpeg_xl,
     "RAW": _raw,
+    "PSD": _psd,
     "GIF": _simple,
     "BMP": _simple,
 }

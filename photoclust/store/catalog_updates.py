@@ -211,6 +211,10 @@ def _save_reading(db: Database, digest: bytes, reading: Reading) -> None:
         )
         # A video that was turned in place may keep its fingerprint, and so its picture.
         db.conn.execute("DELETE FROM previews WHERE picture = ?", [picture])
+    turned = "SELECT 1 FROM tinies WHERE picture = ? AND width != ?"
+    if db.conn.execute(turned, [picture, facts.width]).fetchall():  # by an earlier method
+        for table in "previews", "tinies", "descriptions":
+            db.conn.execute(f"DELETE FROM {table} WHERE picture = ?", [picture])
     db.conn.execute("INSERT OR IGNORE INTO previews VALUES (?, ?)", [picture, reading.preview])
     db.conn.execute(
         "INSERT OR IGNORE INTO tinies VALUES (?, ?, ?, ?)",

@@ -6,12 +6,13 @@ import struct
 import numpy as np
 import pytest
 import tifffile
+from PIL import Image
 
 from photoclust.files.decoding import decode
 from photoclust.files.facts import Extra
 from photoclust.files.reading import read_content
 from tests import samples
-from tests.files.made import encoded
+from tests.files.made import dng_of, encoded, exif_of, run
 
 NOISE = np.random.default_rng(0).bytes(300_000)
 VIDEO = b"\0\0\0\x18ftypmp42" + NOISE
@@ -67,3 +68,71 @@ def test_bigtiff_opens_in_either_byte_order(order, layout):
     tifffile.imwrite(file, pages, bigtiff=True, byteorder=order, photometric="rgb", **layout)
     assert (decode(file.getvalue()).pixels == pages[0]).all()
     assert Extra.FRAMES in read_content(file.getvalue()).facts.extras
+
+
+PICTURE = samples.painting(1, (96, 64))
+
+
+def near(data, picture):
+    pixels = decode(data).pixels.astype(int)
+    return pixels.shape[1::-1] == picture.size and np.abs(pixels - np.asarray(picture)).mean() < 15
+
+
+def test_a_heic_that_is_turned_only_by_its_exif():
+    def heic(picture, detail):
+        # The encoder would turn the tag into a rotation of its own.
+        exif = exif_of({275: 6}, detail=detail)
+        data = encoded(picture, "HEIF", quality=95, exif=exif)
+        assert data.count(b"\x01\x13\0\3") == 1
+        return data.replace(b"\x01\x13\0\3", b"\x01\x12\0\3")
+
+    portrait = PICTURE.transpose(Image.Transpose.ROTATE_270)
+    assert near(heic(PICTURE, {}), portrait)
+    assert near(heic(portrait, {40962: 4000, 40963: 3000}), portrait)
+    assert near(encoded(PICTURE, "HEIF", quality=95, exif=exif_of({274: 6})), portrait)
+
+
+def test_a_real_one(shared_photos):
+    facts = read_content(
+        (shared_photos / "formats/cameras/Issue 437 (dotnet).heic").read_bytes()
+    ).facts
+    assert (facts.width, facts.height) == (1848, 4000)
+
+
+@pytest.mark.parametrize("tag", [(50706, "B", 4, (1, 4, 0, 0)), (33422, "B", 4, (0, 1, 1, 2))])
+def test_a_plain_tiff_with_a_leftover_raw_tag(tag):
+    file = io.BytesIO()
+    tifffile.imwrite(file, np.asarray(PICTURE), extratags=[tag, (271, "s", 0, "Maker")])
+    assert read_content(file.getvalue()).facts.format == "TIFF"
+    assert near(file.getvalue(), PICTURE)
+
+
+@pytest.mark.parametrize("preview", [PICTURE, None])
+def test_a_raw_file_whose_only_usable_picture_is_a_small_preview(preview):
+    file = io.BytesIO(dng_of(samples.painting(1, (900, 600)), orientation=6, preview=preview))
+    with tifffile.TiffFile(file) as tiff:
+        tiff.pages[0].pages[0].tags[259].overwrite(52546)  # a coding that LibRaw lacks
+    facts = read_content(file.getvalue()).facts
+    assert (facts.format, facts.camera) == ("RAW", "Maker Model 1")
+    assert (facts.width, facts.height) == ((64, 96) if preview else (12, 16))
+    assert not preview or near(file.getvalue(), PICTURE.transpose(Image.Transpose.ROTATE_270))
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        "out.psd",
+        "-compress rle out.psd",
+        "-compress rle -alpha set out.psb",
+        "-depth 16 -compress none out.psd",
+        "-colorspace cmyk -compress rle out.psd",
+        "( +clone -negate ) ( +clone -flip ) out.psd",
+    ],
+)
+def test_a_photoshop_documents_flattened_picture(options, tmp_path):
+    PICTURE.save(tmp_path / "in.png")
+    run("convert", "in.png", *options.split(), cwd=tmp_path)
+    data = (tmp_path / options.split()[-1]).read_bytes()
+    assert near(data, PICTURE)
+    facts = read_content(data).facts
+    assert (facts.format, Extra.LAYERS in facts.extras) == ("PSD", True)

@@ -167,7 +167,7 @@ HOLDERS = {
 }
 
 
-@pytest.mark.parametrize("extra", Extra)
+@pytest.mark.parametrize("extra", HOLDERS)
 def test_what_else_a_file_holds_is_noted(extra):
     for data in HOLDERS[extra]():
         assert lost(data) == {extra}
