@@ -7,6 +7,7 @@ from photoclust.gui import wording
 from photoclust.gui.cleanup import feature as cleanup
 from photoclust.gui.cleanup.history import HistoryPage
 from photoclust.gui.cleanup.page import CleanupPage
+from photoclust.gui.dates import feature as dates
 from photoclust.gui.dropping import DropTarget
 from photoclust.gui.organise import feature as organise
 from photoclust.gui.organise.repeats_page import RepeatsPage
@@ -36,6 +37,7 @@ FEATURES: list[Callable[[MainWindow], object]] = [
     add_search,
     places.add_to,
     review.add_to,
+    dates.add_to,
     organise.add_to,
     cleanup.add_to,
     settings.add_to,

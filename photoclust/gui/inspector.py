@@ -4,11 +4,12 @@ import os
 import re
 
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QPainter, QPaintEvent, QShowEvent
+from PySide6.QtGui import QAction, QPainter, QPaintEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
 
-from photoclust.files.facts import Facts
+from photoclust.files.facts import Extra, Facts
 from photoclust.gui import wording
+from photoclust.gui.dates.wording import SOURCES, date_text
 from photoclust.gui.desktop import show_in_folder
 from photoclust.gui.grid.tiles import Tiles, fitted
 from photoclust.gui.jobs import Latest
@@ -18,35 +19,61 @@ from photoclust.gui.widgets.drawing import SMOOTH
 from photoclust.gui.widgets.labels import Label
 from photoclust.gui.widgets.notices import Notice, NoticeStack
 from photoclust.gui.workspace import Workspace
-from photoclust.model import Member, Photo
+from photoclust.model import Details, Member, Photo
 
 WIDTH = 272
-MOST_ROWS = 10
+MOST_ROWS = 14
+LONGEST_TEXT = 600
 TROUBLES = {
     "Offline": "Its drive is not connected. A stored preview is shown instead.",
     "Damaged": "The file ends early, so part of the picture may be missing.",
 }
+_SHOWN = {Extra.GPS, Extra.CAPTION, Extra.KEYWORDS, Extra.PEOPLE, Extra.PLACE}  # in rows above
 _LONG_WORD = re.compile(r"(\S{1,23}[/\\_-]|\S{24})(?=\S)")
 
 
-def describe(photo: Photo, member: Member | None, facts: Facts | None) -> dict[str, str]:
+def describe(
+    photo: Photo, member: Member | None, facts: Facts | None, details: Details | None
+) -> dict[str, str]:
     trouble = wording.trouble(photo)
     megapixels = photo.width * photo.height / 1e6
     rows = {
         trouble: TROUBLES.get(trouble),
         (member.label if member else ""): member.reason if member and member.label else None,
-        "Taken" if photo.taken else "Modified": wording.day_and_time(wording.moment(photo)),
+        "Taken": date_text(details.date if details else wording.moment(photo)),
+        "Location": _position(details),
+        "Caption": details.caption if details else None,
+        "Keywords": ", ".join(details.keywords) if details else None,
         "Camera": photo.camera,
         "Dimensions": f"{wording.dimensions(photo)}{wording.DOT}{megapixels:.1f} MP",
         "File": f"{photo.format}{wording.DOT}{wording.file_size(photo.size)}",
         "Folder": os.path.dirname(photo.path),
     }
     if facts:
-        if facts.latitude is not None and facts.longitude is not None:
-            rows["Location"] = f"{facts.latitude:.5f}, {facts.longitude:.5f}"
         rows["Software"] = facts.software
-        rows["Also holds"] = ", ".join(sorted(facts.extras))
-    return {name: wording.printable(value) for name, value in rows.items() if value}
+        rows["Also holds"] = ", ".join(sorted(facts.extras - _SHOWN))
+    return {name: wording.printable(_cut(value)) for name, value in rows.items() if value}
+
+
+def sources(photo: Photo, details: Details | None) -> dict[str, str]:
+    """For the rows that have one."""
+    codes = {"Taken": (details or photo).date_source}
+    if details:
+        codes["Location"], codes["Caption"] = (
+            details.position_source or "",
+            details.caption_source or "",
+        )
+    return {name: SOURCES.get(code, "") for name, code in codes.items()}
+
+
+def _position(details: Details | None) -> str | None:
+    if details is None or details.latitude is None:
+        return None
+    return f"{details.latitude:.5f}, {details.longitude:.5f}"
+
+
+def _cut(text: str) -> str:
+    return " ".join(text[:LONGEST_TEXT].splitlines()) + "…" * (len(text) > LONGEST_TEXT)
 
 
 class Inspector(QFrame):
@@ -54,15 +81,19 @@ class Inspector(QFrame):
         super().__init__()
         self._workspace = workspace
         self._reading = Latest(workspace.jobs)
-        self._known: tuple[Photo, Facts] | None = None
+        self._known: tuple[Photo, Facts, Details | None] | None = None
         self.rows: dict[str, str] = {}
+        self.sources: dict[str, str] = {}
         self.setObjectName("inspector")
         self.setAccessibleName("Photo info")
         self.setFixedWidth(WIDTH)
         self._picture = _Picture(workspace)
         self.name = Label(scale=1.1, strong=True, wrap=True)
-        self._labels = [(Label(scale=0.85, muted=True), Label(wrap=True)) for _ in range(MOST_ROWS)]
-        self._frames = [frame(column(*pair, spacing=2)) for pair in self._labels]
+        self._labels = [
+            (Label(scale=0.85, muted=True), Label(wrap=True), Label(scale=0.85, muted=True))
+            for _ in range(MOST_ROWS)
+        ]
+        self._frames = [frame(column(*labels, spacing=2)) for labels in self._labels]
         parts = self._picture, self.name, *self._frames, STRETCH
         scroller = QScrollArea(widgetResizable=True)
         scroller.setFrameShape(QFrame.Shape.NoFrame)
@@ -70,10 +101,20 @@ class Inspector(QFrame):
         scroller.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         scroller.setAccessibleName("Facts about the photo")
         scroller.setWidget(frame(column(*parts, spacing=12, margins=(18, 18, 18, 8)), "facts"))
-        button = column(push_button("Show in Folder", self._reveal), margins=(18, 8, 18, 14))
-        self._body = NoticeStack(frame(column(scroller, button)))
+        self._buttons = column(
+            push_button("Show in Folder", self._reveal), spacing=6, margins=(18, 8, 18, 14)
+        )
+        self._body = NoticeStack(frame(column(scroller, self._buttons)))
         self.setLayout(column(self._body))
         workspace.selection.changed.connect(self._update)
+        workspace.catalog.photos.changed.connect(self._read_again)
+
+    def add_button(self, text: str, action: QAction) -> None:
+        self._buttons.insertWidget(0, push_button(text, action.trigger))
+
+    def _read_again(self) -> None:
+        self._known = None
+        self._update()
 
     def showEvent(self, event: QShowEvent) -> None:
         self._update()
@@ -90,24 +131,34 @@ class Inspector(QFrame):
             text = "Select a photo in your library to see its date, camera, size and folder."
             self._body.show_notice(Notice("info", "No photo selected", text))
             return
-        facts = self._known[1] if self._known and self._known[0] == photo else None
+        facts, details = (
+            self._known[1:] if self._known and self._known[0] == photo else (None, None)
+        )
         if facts is None:
             library = self._workspace.library
             # A photo that has just left the library has no further facts, which needs no dialog.
             self._reading.start(
-                lambda task: (photo, library.facts(photo)), self._learn, lambda e: None
+                lambda task: (
+                    photo,
+                    library.facts(photo),
+                    library.dates.details([photo]).get(photo.id),
+                ),
+                self._learn,
+                lambda e: None,
             )
-        self.rows = describe(photo, member, facts)
+        self.rows, self.sources = describe(photo, member, facts, details), sources(photo, details)
         self.name.setText(_breakable(wording.printable(photo.name)))
         for (name, value), labels in zip(self.rows.items(), self._labels, strict=False):
             labels[0].setText(name)
             labels[1].setText(_breakable(value))
+            labels[2].setText(self.sources.get(name, ""))
+            labels[2].setVisible(bool(labels[2].text()))
         for position, row_frame in enumerate(self._frames):
             row_frame.setVisible(position < len(self.rows))
         self._picture.update()
         self._body.show_notice(None)
 
-    def _learn(self, known: tuple[Photo, Facts]) -> None:
+    def _learn(self, known: tuple[Photo, Facts, Details | None]) -> None:
         self._known = known
         self._update()
 

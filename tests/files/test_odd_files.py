@@ -115,7 +115,10 @@ def test_a_raw_file_whose_only_usable_picture_is_a_small_preview(preview):
     facts = read_content(file.getvalue()).facts
     assert (facts.format, facts.camera) == ("RAW", "Maker Model 1")
     assert (facts.width, facts.height) == ((64, 96) if preview else (12, 16))
-    assert not preview or near(file.getvalue(), PICTURE.transpose(Image.Transpose.ROTATE_270))
+    if preview:
+        assert (
+            decode(file.getvalue()).pixels == np.rot90(decode(encoded(preview)).pixels, -1)
+        ).all()
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ from photoclust.gui.catalog import REST_FACTOR, Feed
 from photoclust.gui.jobs import raise_refusal
 from photoclust.gui.scanning import ScanState
 from photoclust.gui.workspace import Workspace
-from photoclust.model import Place
+from photoclust.model import GUESSES, Place
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,5 +69,5 @@ class PlacesFeed(Feed[list[DatedPlace]]):
 
 
 def _dated(place: Place) -> DatedPlace:
-    moments = [member.photo.taken for member in place.members if member.photo.taken]
+    moments = [m.photo.date for m in place.members if m.photo.date_source not in GUESSES]
     return DatedPlace(place, min(moments, default=""), max(moments, default=""))

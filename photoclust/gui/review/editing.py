@@ -4,7 +4,7 @@ import threading
 from collections import deque
 from collections.abc import Callable
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 
@@ -18,10 +18,11 @@ from photoclust.model import Suggestion
 
 class Step(NamedTuple):
     name: str  # after "Undid"
-    work: Callable[[], Amendment]
+    work: Callable[[], Any]  # gives an `Amendment`, unless there is an `undo`
     notice: str = ""  # to show once it is done
     pair: Suggestion | None = None  # that it answers
     refused: Callable[[PhotoclustError], object] | None = None
+    undo: Callable[[Any], object] | None = None  # given what `work` gave; for a change to photos
 
 
 class Editor(QObject):
@@ -32,8 +33,9 @@ class Editor(QObject):
         self._workspace = workspace
         self.asked = self.stored = 0  # how many steps and undos there were
         self._waiting: deque[Callable[[], object]] = deque()
-        self._history: list[tuple[Step, Amendment]] = []  # only the worker touches it
+        self._history: list[tuple[Step, Any]] = []  # only the worker touches it
         self._working = threading.Lock()
+        self._photos_changed = False  # since the catalog was last refreshed
 
     def do(self, step: Step) -> None:
         self._submit(partial(self._do, step))
@@ -62,8 +64,9 @@ class Editor(QObject):
             self._workspace.jobs.post(partial(step.refused or self.explain, error))
             return
         self._history.append((step, change))
+        self._photos_changed |= bool(step.undo)
         if notice := step.notice:
-            if change.overruled:
+            if isinstance(change, Amendment) and change.overruled:
                 notice += f", in place of {wording.count(change.overruled, 'earlier verdict')}"
             self._workspace.notice_requested.emit(notice)
 
@@ -72,13 +75,15 @@ class Editor(QObject):
             self._workspace.notice_requested.emit("There is nothing to undo")
             return
         step, change = self._history[-1]
-        self._workspace.library.review.undo(change)
+        (step.undo or self._workspace.library.review.undo)(change)
+        self._photos_changed |= bool(step.undo)
         self._history.pop()
         self._workspace.notice_requested.emit(f"Undid {step.name}")
         self.undone.emit(step)
 
     def _refresh(self) -> None:
-        self._workspace.catalog.refresh(groups_only=True)
+        changed, self._photos_changed = self._photos_changed, False
+        self._workspace.catalog.refresh(groups_only=not changed)
 
     def explain(self, error: PhotoclustError) -> None:
         message(self._workspace.window, "Nothing was changed", f"{error}.").open()

@@ -41,16 +41,14 @@ class Dates:
 
     def set(self, photos: Iterable[Photo], date: str | datetime) -> Redating:
         """Give them all one date: ISO 8601, from "1962" or "1962-07" to a time of day."""
-        if (moment := read_moment(str(date))) is None:
-            raise PhotoclustError(f"{date} is not a date such as 1962-07-14 or 1962-07-14T15:30")
-        chosen = tuple(photos)
-        return self._change(chosen, {photo.id: moment.local().clock for photo in chosen})
+        chosen, clock = tuple(photos), written_date(str(date))
+        return self._change(chosen, {photo.id: clock for photo in chosen})
 
     def shift(self, photos: Iterable[Photo], by: timedelta) -> Redating:
         """Move each one's present date, as for a camera whose clock was wrong."""
         chosen = tuple(photos)
         found = self.details(chosen)
-        return self._change(chosen, {file: _shifted(d.date, by) for file, d in found.items()})
+        return self._change(chosen, {file: shifted(d.date, by) for file, d in found.items()})
 
     def clear(self, photos: Iterable[Photo]) -> Redating:
         """Back to the dates that were found for them."""
@@ -98,7 +96,14 @@ def _details(store: Store, files: list[int]) -> dict[int, Details]:
     return found
 
 
-def _shifted(date: str, by: timedelta) -> str:
+def written_date(text: str) -> str:
+    """In ISO 8601, as far as it says."""
+    if (moment := read_moment(text)) is None:
+        raise PhotoclustError(f"{text} is not a date such as 1962-07-14 or 1962-07-14T15:30")
+    return moment.local().clock
+
+
+def shifted(date: str, by: timedelta) -> str:
     full = Moment(date).full
     try:
         moved = datetime.fromisoformat(full[:19]) + by

@@ -1,0 +1,1 @@
+"""Showing where dates come from, and correcting them."""
