@@ -1,24 +1,42 @@
 """`photos`, and `date`, which corrects dates."""
 
 import re
+from collections import defaultdict
 from datetime import timedelta
 from typing import Any
 
 import click
 
+from photoclust.cli.collecting import existing_album
 from photoclust.cli.options import with_library
 from photoclust.cli.output import counted, print_json, print_table
 from photoclust.library.api import Library
-from photoclust.model import GUESSES, Details, Photo
+from photoclust.model import GUESSES, Details, Flag, Photo
 
 _SHIFT = re.compile(r"([+-]?)(?:(\d{1,6})d)?(?:(\d{1,6})h)?(?:(\d{1,6})m)?(?:(\d{1,9})s)?")
 
 
 @click.command()
+@click.argument("words", nargs=-1, metavar="[WORD]...")
+@click.option("--album", metavar="NAME", help="Only those in this album.")
+@click.option("--flag", type=click.Choice(list(map(str, Flag))), help="Only those with this flag.")
 @with_library
-def photos(library: Library, as_json: bool) -> None:
-    """List the photos and videos, with their dates and where those come from."""
-    print_photos(library, library.items(), as_json)
+def photos(
+    library: Library, words: tuple[str, ...], album: str | None, flag: str | None, as_json: bool
+) -> None:
+    """List the photos and videos that match every WORD, with their dates.
+
+    Words are sought in file and folder names, captions, keywords, the names of places, scenes and
+    albums, cameras, and dates such as "july 2014". Letter case and accents do not matter.
+    """
+    found = library.find(" ".join(words)) if words else library.items()
+    if album is not None:
+        files = existing_album(library, album).files
+        found = [photo for photo in found if photo.id in files]
+    if flag:
+        flags = library.flags.all()
+        found = [photo for photo in found if flags.get(photo.id) == flag]
+    print_photos(library, found, as_json)
 
 
 @click.command()
@@ -54,7 +72,16 @@ def print_photos(library: Library, found: list[Photo], as_json: bool) -> None:
     details = library.dates.details(found)
     listed = [(photo, details[photo.id]) for photo in found if photo.id in details]
     if as_json:
-        print_json([_described(*each) for each in listed])
+        flags, albums = library.flags.all(), defaultdict(list)
+        for album in library.albums.all():
+            for file in album.files:
+                albums[file].append(album.name)
+        print_json(
+            [
+                _described(p, own) | {"flag": flags.get(p.id), "albums": albums[p.id]}
+                for p, own in listed
+            ]
+        )
         return
     rows = [
         [

@@ -8,8 +8,10 @@ import click
 from photoclust import __version__
 from photoclust.cli import (
     cleaning,
+    collecting,
     configuring,
     dating,
+    excluding,
     exporting,
     listing,
     modelling,
@@ -68,6 +70,8 @@ for module in (
     scanning,
     listing,
     dating,
+    collecting,
+    excluding,
     searching,
     modelling,
     reviewing,

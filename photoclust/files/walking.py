@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from photoclust.errors import Problem, Unreadable
+from photoclust.files.exclusions import Exclusions
 
 # Names only decide whether a file that is no photo is worth a mention, and which files pair up.
 RAW_SUFFIXES = frozenset(
@@ -31,6 +32,7 @@ _ICLOUD_STUB = b".icloud"
 _MACOS_DATALESS = 0x40000000
 _WINDOWS_NOT_LOCAL = 0x1000 | 0x40000 | 0x400000  # offline, recall on open, recall on data access
 _FILES_A_REPORT = 500
+_NO_EXCLUSIONS = Exclusions()
 
 
 class Stamp(NamedTuple):
@@ -58,10 +60,19 @@ class Listing:
     unreachable: set[bytes] = field(default_factory=set)  # files and folders that may yet exist
 
 
-def walk(roots: Iterable[bytes], library: bytes, advance: Callable[[int], None]) -> Listing:
+def walk(
+    roots: Iterable[bytes],
+    library: bytes,
+    advance: Callable[[int], None],
+    excluded: Exclusions = _NO_EXCLUSIONS,
+) -> Listing:
     """List real paths `roots`, leaving out the folder `library`. `advance` counts files."""
     listing, visited = Listing(), {_identity(library, os.stat(library))}
+    outer: list[bytes] = []
     for root in sorted(roots):
+        if is_reached(root, outer):  # a subfolder with a role: if it is gone, it is not offline
+            continue
+        outer.append(root)
         try:
             if os.path.realpath(root) != root or not os.listdir(root):
                 listing.unreachable.add(root)  # as a mount point is, without its drive
@@ -76,13 +87,18 @@ def walk(roots: Iterable[bytes], library: bytes, advance: Callable[[int], None])
             folder, status, mount = folders.pop()
             if (identity := _identity(folder, status)) not in visited:
                 visited.add(identity)
-                for path, inner in reversed(_list_folder(folder, mount, listing, advance)):
+                below = _list_folder(folder, mount, listing, advance, excluded)
+                for path, inner in reversed(below):
                     folders.append((path, inner, mount if inner.st_dev == status.st_dev else path))
     return listing
 
 
 def _list_folder(
-    folder: bytes, mount: bytes, listing: Listing, advance: Callable[[int], None]
+    folder: bytes,
+    mount: bytes,
+    listing: Listing,
+    advance: Callable[[int], None],
+    excluded: Exclusions,
 ) -> list[tuple[bytes, os.stat_result]]:
     """Add a folder's files to the listing, and return its folders."""
     try:
@@ -96,11 +112,13 @@ def _list_folder(
         if index % _FILES_A_REPORT == 0:
             advance(len(listing.files) - counted)
             counted = len(listing.files)
+        path = prefix + name
+        if excluded and excluded.names(path):
+            continue
         if is_ignored(name):
             if name.startswith(b".") and name.endswith(_ICLOUD_STUB):
                 _not_here(prefix + name[1 : -len(_ICLOUD_STUB)], listing)
             continue
-        path = prefix + name
         try:
             status = os.lstat(path)
         except FileNotFoundError:

@@ -1,7 +1,7 @@
 """The one object that the window, the command line and scripts use."""
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Concatenate, ParamSpec, Self, TypeVar
@@ -9,14 +9,17 @@ from typing import TYPE_CHECKING, Concatenate, ParamSpec, Self, TypeVar
 import numpy as np
 import platformdirs
 
+from photoclust.files.exclusions import Exclusions
 from photoclust.files.facts import Facts
 from photoclust.library import scan
 from photoclust.library.albums.api import Albums
 from photoclust.library.cleanup.api import Cleanup
 from photoclust.library.dating.api import Dates
 from photoclust.library.duplicates.groups import duplicate_groups
+from photoclust.library.finding.labels import labels
+from photoclust.library.finding.word_index import WordIndex
 from photoclust.library.flags.api import Flags
-from photoclust.library.inventory import folders
+from photoclust.library.inventory import excluding, folders, lookup
 from photoclust.library.organise.api import Organise
 from photoclust.library.recovery import Recovery
 from photoclust.library.review import names
@@ -41,7 +44,7 @@ from photoclust.model import (
 from photoclust.runtime.locking import sole_writer
 from photoclust.runtime.tasks import Task
 from photoclust.runtime.workers import Workers
-from photoclust.store import catalog, settings
+from photoclust.store import catalog, exclusions, settings
 from photoclust.store.database import Store
 
 if TYPE_CHECKING:
@@ -89,6 +92,19 @@ class Library:
             self._run_without_cache(folders.remove_folder, folder)
             self._run_without_cache(scan.run_stages, Depth.QUICK, Task(), workers)
 
+    def exclusions(self) -> Exclusions:
+        return self._run_without_cache(exclusions.read)
+
+    def exclude(self, folders: Iterable[PathLike] = (), patterns: Iterable[str] = ()) -> None:
+        """Leave these out from now on, and regroup. Their files, albums and flags are kept."""
+        with sole_writer(self.path), Workers() as workers:
+            self._run_without_cache(excluding.exclude, list(folders), list(patterns))
+            self._run_without_cache(scan.run_stages, Depth.QUICK, Task(), workers)
+
+    def include(self, folders: Iterable[PathLike] = (), patterns: Iterable[str] = ()) -> None:
+        """Stop excluding these. The next scan brings their photos back."""
+        self._run_without_cache(excluding.include, list(folders), list(patterns))
+
     def scan(
         self,
         folders: Iterable[PathLike] = (),
@@ -121,6 +137,25 @@ class Library:
         """Photos and videos. A Live Photo is one item, whose `clip` names its video."""
         return self._run(catalog.items)
 
+    def items_at(self, paths: Iterable[PathLike]) -> list[Photo]:
+        """A folder stands for all the items in it."""
+        return self._run(lookup.items_at, list(paths))
+
+    def find(self, text: str) -> list[Photo]:
+        """The items that match every word, in their names, captions, places, dates and so on."""
+        items = self.items()
+        found = self.word_index(items).find(text)
+        return [item for item in items if item.id in found]
+
+    def word_index(self, items: Sequence[Photo]) -> WordIndex:
+        """For many searches among these items, as the library is now."""
+
+        def build(store: Store) -> WordIndex:
+            roots = [os.fsdecode(path) for path in catalog.folder_paths(store)]
+            return WordIndex(items, roots, labels(store, partial(_unnamed_groups, store)))
+
+        return self._run(build)
+
     def photos(self) -> list[Photo]:
         return self._run(catalog.photos)
 
@@ -145,12 +180,7 @@ class Library:
         return decode(path, longest, srgb=False)
 
     def groups(self, kind: GroupKind) -> list[Group]:
-        readers = {
-            "duplicates": duplicate_groups,
-            "scenes": scene_groups,
-            "places": _place_groups,
-        }
-        return self._run(names.with_names, kind, self._run(readers[kind]))
+        return self._run(names.with_names, kind, self._run(_unnamed_groups, kind))
 
     def pairs(self) -> list[Pair]:
         """Every pair with any evidence, most certain first."""
@@ -231,6 +261,11 @@ class Library:
         **named: Arguments.kwargs,
     ) -> Result:
         return self._recovery.run(lambda: work(self._store, *values, **named))
+
+
+def _unnamed_groups(store: Store, kind: GroupKind) -> list[Group]:
+    readers = {"duplicates": duplicate_groups, "scenes": scene_groups, "places": _place_groups}
+    return readers[kind](store)
 
 
 def _place_groups(store: Store) -> list[Group]:

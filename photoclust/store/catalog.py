@@ -34,6 +34,11 @@ def items(store: Store) -> list[Photo]:
     return _photos(store, "ORDER BY id")
 
 
+def items_in(store: Store, folder: bytes) -> list[Photo]:
+    """At any depth."""
+    return _photos(store, "AND path >= ? AND path < ? ORDER BY path", span(folder))
+
+
 def photos(store: Store) -> list[Photo]:
     """The `items` that are not videos."""
     return _photos(store, "AND duration IS NULL ORDER BY id")
@@ -174,6 +179,12 @@ def count_in(store: Store, folder: str) -> int:
     prefix, end = span(os.fsencode(folder))
     query = f"SELECT count(*) FROM files WHERE state != 'missing' AND {_DIRECTLY_IN}"
     return _value(store, query, [prefix, end, prefix[-1:]])
+
+
+def has_files_in(store: Store, folder: str) -> bool:
+    """At any depth."""
+    query = "SELECT 1 FROM files WHERE path >= ? AND path < ? AND state != 'missing' LIMIT 1"
+    return bool(_value(store, query, span(os.fsencode(folder))))
 
 
 def change_times(store: Store, photos: Iterable[Photo]) -> dict[int, int]:

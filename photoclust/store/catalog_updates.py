@@ -150,10 +150,9 @@ def insert_folder(store: Store, path: bytes) -> None:
         db.execute("INSERT OR IGNORE INTO folders (path) VALUES (?)", [path])
 
 
-def delete_folder(store: Store, path: bytes, changes: CatalogUpdate) -> None:
+def delete_folder(store: Store, path: bytes) -> None:
     with store.writing() as db:
         db.execute("DELETE FROM folders WHERE path = ?", [path])
-        save(store, changes)
 
 
 def drop_unused(store: Store) -> None:

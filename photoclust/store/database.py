@@ -21,6 +21,7 @@ from photoclust.store import (
     cleanup_schema,
     dates_schema,
     duplicates_schema,
+    exclusions_schema,
     matches_schema,
     migrating,
     review_schema,
@@ -36,6 +37,7 @@ USER_MIGRATIONS = [
     review_schema.user,
     cleanup_schema.user,
     albums_schema.user,
+    exclusions_schema.user,
     dates_schema.user,
 ]
 CACHE_MIGRATIONS = [

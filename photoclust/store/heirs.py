@@ -56,7 +56,8 @@ def note_removals(store: Store, pairs: Iterable[tuple[Photo, Photo]]) -> None:
     rows = [
         (photo.id, keeper.id)
         for photo, keeper in pairs
-        if photo.picture == keeper.picture or group.get(photo.id, -1) == group.get(keeper.id)
+        if photo.id != keeper.id
+        and (photo.picture == keeper.picture or group.get(photo.id, -1) == group.get(keeper.id))
     ]
     with store.writing() as db:
         db.conn.executemany("REPLACE INTO heirs VALUES (?, ?)", rows)

@@ -7,7 +7,7 @@ from typing import Concatenate, ParamSpec, TypeVar
 
 from photoclust.errors import Cancelled, PhotoclustError
 from photoclust.files import trash
-from photoclust.library.cleanup import plan_files, planning
+from photoclust.library.cleanup import deleting, plan_files, planning
 from photoclust.library.cleanup.applying import apply_plan
 from photoclust.library.cleanup.by_folder import emptied_by
 from photoclust.library.cleanup.plans import Plan, Quarantine, Report
@@ -59,6 +59,11 @@ class Cleanup:
         """A plan to remove the first of each pair and keep the second, copy or not."""
         photos = [(self._photo(photo), self._photo(keeper)) for photo, keeper in pairs]
         return self._run(lambda: planning.plan_picked(self._store, photos))
+
+    def plan_deletion(self, photos: Iterable[Photo | PathLike]) -> Plan:
+        """A plan to move these to the trash, even if no other file shows their pictures."""
+        chosen = [self._photo(photo) for photo in photos]
+        return self._run(lambda: deleting.plan_deletion(self._store, chosen))
 
     @_recovering
     def limit(self, plan: Plan, saved_plan: str | bytes, *, other_volumes: bool = False) -> Plan:

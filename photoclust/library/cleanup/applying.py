@@ -56,14 +56,15 @@ class _Mover:
     def remove(self, removal: Removal, going: Container[str]) -> None:
         photo, keeper = removal.photo, removal.keeper
         companions = self._rules.companions.of(photo.path)
+        kept = "" if removal.outright else keeper.path
         try:
-            if keeper.path in going:
+            if kept in going:
                 raise _Stays(KEEPER_GOES)
             with self._rules.attached.as_if_carried(removal.carries):
                 identity = self._checked(removal)
             if removal.carries:
                 carrying.carry(self._store, self._batch.id, removal, self._rules.attached)
-            self._move(photo.id, photo.path, identity, keeper.path)
+            self._move(photo.id, photo.path, identity, kept)
         except (_Stays, carrying.NotCarried) as reason:
             if removal.carries:
                 carrying.settle(self._store)
@@ -72,7 +73,7 @@ class _Mover:
         for path, _, _, owners in companions:
             if path in self._companions and not any(map(os.path.lexists, owners)):
                 try:
-                    self._move(None, path, _identity(_status(path, "It"), path, "It"), keeper.path)
+                    self._move(None, path, _identity(_status(path, "It"), path, "It"), kept)
                 except _Stays as reason:
                     self.report.failed.append(Skipped(path, str(reason)))
 
@@ -89,10 +90,12 @@ class _Mover:
 
     def _checked(self, removal: Removal) -> trash.Identity:
         photo, keeper, best = removal.photo, removal.keeper, "The best file"
+        if removal.outright:
+            keeper, best = photo, "It"
         if reason := self._rules.protection(photo):
             raise _Stays(reason)
         ours, theirs = _status(photo.path, "It"), _status(keeper.path, best)
-        if os.path.samestat(ours, theirs):
+        if os.path.samestat(ours, theirs) and not removal.outright:
             raise _Stays(SAME_FILE)
         if not removal.picked:
             for _, reason in self._rules.reservations(photo, keeper, thorough=True):
@@ -127,7 +130,7 @@ class _Mover:
         with tolerating("Noting a move", PhotoclustError):
             note_moved(store, entry)
         # One share that is mounted twice shows one file as two, down to the device number.
-        if not os.path.lexists(keeper) and bring_back(store, entry) is None:
+        if keeper and not os.path.lexists(keeper) and bring_back(store, entry) is None:
             journal.drop(store, entry)
             raise _Stays("The best file vanished as this one moved, so it was put back.")
         self.report.run = self._batch.id

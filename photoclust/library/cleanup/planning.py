@@ -12,6 +12,7 @@ from photoclust.store import catalog
 from photoclust.store.database import Store
 
 KEEPER_GOES = "The file that should stay for it is to be removed too."
+ANOTHER_PICTURE = "It is another shot or version than the one that stays, and not a spare copy."
 
 
 def plan_cleanup(store: Store, *, other_volumes: bool = False) -> Plan:
@@ -60,7 +61,7 @@ def plan_picked(store: Store, pairs: Iterable[tuple[Photo, Photo]]) -> Plan:
             held_back.append(rules.held_back(file, keeper, objection))
             continue
         if not rules.families.proved(photo, kept):
-            objection = Objection.of(Hold.NO_COPY, "It is not a copy of the file that stays.")
+            objection = Objection.of(Hold.NO_COPY, ANOTHER_PICTURE)
         reason = objection.reason if objection else rules.likeness(file, keeper)
         removal = rules.removal(file, keeper, reason)
         removals.append(removal._replace(picked=True, risky=bool(objection)))

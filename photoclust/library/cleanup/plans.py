@@ -43,6 +43,7 @@ class Removal(NamedTuple):
     swappable: bool = False  # it would be the keeper, if its folder were put first
     carried: tuple[str, ...] = ()  # what a sidecar could take, leaving no objection
     carries: bool = False  # that sidecar is written beside the keeper before the photo moves
+    outright: bool = False  # deleted whatever stays; `keeper` is a duplicate, or else the photo
 
 
 @dataclass(frozen=True)

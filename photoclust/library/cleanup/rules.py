@@ -10,8 +10,8 @@ from photoclust.library.cleanup.plans import Hold, Removal
 from photoclust.library.duplicates import clues, wording
 from photoclust.library.duplicates.families import Families
 from photoclust.library.duplicates.scanned_files import ScannedFile, in_package
-from photoclust.model import Photo
-from photoclust.store import catalog, parts
+from photoclust.model import Flag, Photo
+from photoclust.store import catalog, flags, parts
 from photoclust.store.database import Store
 from photoclust.store.keep_choices import read_choices
 from photoclust.store.parts import Part
@@ -40,6 +40,7 @@ class Rules:
         self.attached = attached.Attached(store, self.companions)
         self._outdated = catalog.outdated_readings(store)
         self._proofs_outdated = Part.PROOFS in parts.outdated(store)
+        self._flags = flags.current(store)
         self._statuses: dict[int, os.stat_result | None] = {}
 
     def volume(self, photo: Photo) -> int | None:
@@ -91,6 +92,8 @@ class Rules:
             yield Hold.CHOICE, "You marked the two as different."
         if choices.keepers.get(photo.id, 0) > choices.keepers.get(keeper.id, 0):
             yield Hold.CHOICE, "You chose it as the best file."
+        if self._flags.get(keeper.id) == Flag.REJECT != self._flags.get(photo.id):
+            yield Hold.CHOICE, "You rejected the best file, and not this one."
         outranked = choices.prefers(keeper.path) or keeper.id in choices.keepers
         if choices.prefers(photo.path) and not outranked:
             yield Hold.CHOICE, "It is in a preferred folder, and the best file is not."

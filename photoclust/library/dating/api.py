@@ -10,8 +10,9 @@ from typing import Any, NamedTuple
 from photoclust.errors import PhotoclustError
 from photoclust.files.moments import EARLIEST_YEAR, Moment, Source, read_moment
 from photoclust.library.dating.giving import give_dates
+from photoclust.library.inventory.lookup import photo_of
 from photoclust.model import Details, Photo
-from photoclust.store import catalog, dates
+from photoclust.store import dates
 from photoclust.store.database import Store
 from photoclust.store.dates import Correction
 
@@ -32,7 +33,7 @@ class Dates:
         self._store, self._run = store, run
 
     def photos_at(self, paths: Iterable[str | os.PathLike[str]]) -> list[Photo]:
-        return [self._run(partial(_photo_at, self._store, path)) for path in paths]
+        return [self._run(partial(photo_of, self._store, path)) for path in paths]
 
     def details(self, photos: Iterable[Photo]) -> dict[int, Details]:
         """By file id."""
@@ -73,12 +74,6 @@ class Dates:
             return tuple(before)
 
         return self._run(work)
-
-
-def _photo_at(store: Store, path: str | os.PathLike[str]) -> Photo:
-    if photo := catalog.photo_at(store, path):
-        return photo
-    raise PhotoclustError(f"{os.fspath(path)} is not a photo in the library")
 
 
 def _details(store: Store, files: list[int]) -> dict[int, Details]:

@@ -2,12 +2,13 @@
 
 import os
 import unicodedata
+from collections.abc import Callable
 
 from photoclust.errors import PhotoclustError
 from photoclust.files.walking import is_reached
 from photoclust.logs import tolerating
 from photoclust.runtime.locking import sole_writer
-from photoclust.store import catalog, catalog_updates
+from photoclust.store import catalog, catalog_updates, exclusions
 from photoclust.store.database import Store
 
 PathLike = str | os.PathLike[str]
@@ -16,7 +17,9 @@ PathLike = str | os.PathLike[str]
 def add_folder(store: Store, folder: PathLike) -> str:
     """Add a folder, unless the library has it under any name. Returns its real path."""
     path = checked_folder(store, folder)
-    if path not in catalog.folder_paths(store):
+    if path not in (known := catalog.folder_paths(store)):
+        if exclusions.read(store).covers(path, known):
+            raise PhotoclustError(f"{os.fspath(folder)} is excluded from the library")
         catalog_updates.insert_folder(store, path)
     return os.fsdecode(path)
 
@@ -52,15 +55,22 @@ def remove_folder(store: Store, folder: PathLike) -> None:
         if path not in known:
             raise PhotoclustError(f"{os.fspath(folder)} is not one of the library's folders")
         known.remove(path)
-        changes = catalog_updates.CatalogUpdate(
-            files=[
-                row._replace(state="missing")
-                for row in catalog_updates.file_rows(store)
-                if row.state != "missing" and not is_reached(row.path, known)
-            ],
-            others_gone=[p for p in catalog_updates.other_files(store) if not is_reached(p, known)],
-        )
-        catalog_updates.delete_folder(store, path, changes)
+        with store.writing():
+            catalog_updates.delete_folder(store, path)
+            leave_out(store, lambda file: not is_reached(file, known))
+
+
+def leave_out(store: Store, unwanted: Callable[[bytes], bool]) -> None:
+    """Take files out of the library by their paths. They get their ids back if they return."""
+    changes = catalog_updates.CatalogUpdate(
+        files=[
+            row._replace(state="missing")
+            for row in catalog_updates.file_rows(store)
+            if row.state != "missing" and unwanted(row.path)
+        ],
+        others_gone=list(filter(unwanted, catalog_updates.other_files(store))),
+    )
+    catalog_updates.save(store, changes)
 
 
 def _real_path(folder: PathLike) -> bytes:

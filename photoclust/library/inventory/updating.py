@@ -15,7 +15,7 @@ from photoclust.model import ScanReport
 from photoclust.runtime.locking import sole_writer
 from photoclust.runtime.tasks import Activity, Task
 from photoclust.runtime.workers import Workers
-from photoclust.store import catalog, catalog_updates, live_photos
+from photoclust.store import catalog, catalog_updates, exclusions, live_photos
 from photoclust.store.database import Store
 
 
@@ -39,7 +39,9 @@ def update_inventory(
             return path.startswith(prefixes) or path in roots
 
         task.begin(Activity.LOOKING)
-        listing = walking.walk(roots, os.fsencode(store.root), task.advance)
+        excluded = exclusions.read(store)
+        wanted = [root for root in roots if not excluded.covers(root, known)]
+        listing = walking.walk(wanted, os.fsencode(store.root), task.advance, excluded)
         listing.problems |= _links_leading_out(listing.links, known)
         follow_folders(store, listing)
         follow_quarantines(store)

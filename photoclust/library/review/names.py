@@ -1,7 +1,9 @@
 """Group names. Groups come and go, so a name is kept on the pictures that its group had."""
 
 from collections import Counter
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from typing import get_args
 
 from photoclust.model import Group, GroupKind
 from photoclust.store import names
@@ -25,3 +27,15 @@ def with_names(store: Store, kind: GroupKind, groups: list[Group]) -> list[Group
         if (name := unplaced.pop(naming, None)) and named[place] is groups[place]:
             named[place] = replace(groups[place], name=name)
     return named
+
+
+def named_groups(
+    store: Store, read_groups: Callable[[GroupKind], list[Group]]
+) -> Iterator[tuple[GroupKind, Group]]:
+    """Only those that the user has named. A kind without any is not read."""
+    for kind in get_args(GroupKind):
+        if names.of_kind(store, kind):
+            groups = read_groups(kind)
+            for group, named in zip(groups, with_names(store, kind, groups), strict=True):
+                if named is not group:
+                    yield kind, named
