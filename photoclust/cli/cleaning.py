@@ -5,6 +5,7 @@ from dataclasses import asdict, replace
 
 import click
 
+from photoclust.cli.gathering import gather_option, show_entries, show_gathers
 from photoclust.cli.options import with_library
 from photoclust.cli.output import counted, file_size, print_json, print_table, printable, shown_task
 from photoclust.library.api import Library
@@ -88,14 +89,20 @@ def clean(
 
 @click.command()
 @click.argument("number", type=click.IntRange(1), required=False)
+@gather_option
 @with_library
-def undo(library: Library, number: int | None, as_json: bool) -> None:
-    """Put back the files of a clean-up.
+def undo(library: Library, number: int | None, gather: int | None, as_json: bool) -> None:
+    """Put back the files of a clean-up, or of a gather that moved them.
 
-    By default the last one. NUMBER is as in `history`.
+    By default the last one. NUMBER is a clean-up's, as in `history`.
     """
+    if number and gather:
+        raise click.UsageError("Name either a clean-up or a gather.")
     with shown_task() as task:
-        report = library.cleanup.undo(number, task)
+        if gather:
+            report = library.gathering.undo(gather, task)
+        else:
+            report = library.cleanup.undo(number, task) if number else library.undo(task)
     if as_json:
         print_json({"restored": report.paths, "failed": list(map(asdict, report.failed))})
         return
@@ -106,13 +113,19 @@ def undo(library: Library, number: int | None, as_json: bool) -> None:
 
 @click.command()
 @click.argument("number", type=click.IntRange(1), required=False)
+@gather_option
 @with_library
-def history(library: Library, number: int | None, as_json: bool) -> None:
-    """List the clean-ups, or the files of one.
+def history(library: Library, number: int | None, gather: int | None, as_json: bool) -> None:
+    """List the clean-ups and gathers, or the files of one.
 
     Quarantine folders that hold files are listed too.
     """
-    runs = library.cleanup.history()
+    runs, gathers = library.cleanup.history(), library.gathering.history()
+    if gather:
+        if gather not in (each.id for each in gathers):
+            raise click.ClickException(f"There is no gather number {gather}")
+        show_entries(library.gathering.entries(gather), as_json)
+        return
     if number is not None:
         if number not in (run.id for run in runs):
             raise click.ClickException(f"There is no clean-up number {number}")
@@ -125,9 +138,13 @@ def history(library: Library, number: int | None, as_json: bool) -> None:
         return
     quarantines = library.cleanup.quarantines()
     if as_json:
-        listed = [run._asdict() | {"started": run.started.isoformat()} for run in runs]
-        print_json({"cleanups": listed, "quarantines": [each._asdict() for each in quarantines]})
+        listed = {
+            key: [run._asdict() | {"started": run.started.isoformat()} for run in own]
+            for key, own in (("cleanups", runs), ("gathers", gathers))
+        }
+        print_json(listed | {"quarantines": [each._asdict() for each in quarantines]})
         return
+    show_gathers(gathers)
     if not runs:
         click.echo("Nothing has been cleaned up.")
         return

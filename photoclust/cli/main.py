@@ -13,6 +13,7 @@ from photoclust.cli import (
     dating,
     excluding,
     exporting,
+    gathering,
     listing,
     modelling,
     organising,
@@ -77,6 +78,7 @@ for module in (
     reviewing,
     cleaning,
     organising,
+    gathering,
     exporting,
     configuring,
 ):

@@ -41,6 +41,12 @@ def read_attributes(path: str) -> Said:
     return said
 
 
+def keeps_attributes(original: str, copy: str) -> bool:
+    """The copy has the tags and comments that the file system holds for the original."""
+    marks = read_attributes(original).marks()
+    return not marks or marks == read_attributes(copy).marks()
+
+
 def _read(said: Said, name: str, value: bytes) -> None:
     # As Linux and Samba name what other systems wrote
     name = name.removeprefix("user.").removeprefix("DosStream.").removesuffix(":$DATA")

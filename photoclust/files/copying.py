@@ -11,6 +11,7 @@ from typing import BinaryIO, NamedTuple
 
 import xxhash
 
+from photoclust.files.attributes import keeps_attributes
 from photoclust.files.trash import rename
 from photoclust.files.walking import stamp_of
 from photoclust.logs import tolerating
@@ -32,7 +33,7 @@ def transfer(files: Sequence[Transfer], check: Check) -> None:
     """Bring all of them to their targets, or none. It finishes what a kill cut short.
 
     Between volumes, a move takes its source away once every file has arrived and been verified.
-    One that cannot be taken away stays, so the caller should look.
+    A source stays if it cannot be removed, or if its copy lacks its tags: the caller should look.
     """
     renamed: list[Transfer] = []
     copied: list[Transfer] = []
@@ -65,7 +66,8 @@ def transfer(files: Sequence[Transfer], check: Check) -> None:
         if file.move and file not in renamed and file.source in stamps:
             with tolerating(f"Taking away {file.source}", OSError):
                 _sync_folder(os.path.dirname(file.target))
-                if stamp_of(_regular(file.source))[:2] == stamps[file.source]:
+                unchanged = stamp_of(_regular(file.source))[:2] == stamps[file.source]
+                if unchanged and keeps_attributes(file.source, file.target):
                     _unlink(file.source)
 
 

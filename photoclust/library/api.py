@@ -14,11 +14,13 @@ from photoclust.files.facts import Facts
 from photoclust.library import scan
 from photoclust.library.albums.api import Albums
 from photoclust.library.cleanup.api import Cleanup
+from photoclust.library.cleanup.plans import Report
 from photoclust.library.dating.api import Dates
 from photoclust.library.duplicates.groups import duplicate_groups
 from photoclust.library.finding.labels import labels
 from photoclust.library.finding.word_index import WordIndex
 from photoclust.library.flags.api import Flags
+from photoclust.library.gathering.api import Gathering
 from photoclust.library.inventory import excluding, folders, lookup
 from photoclust.library.organise.api import Organise
 from photoclust.library.recovery import Recovery
@@ -235,6 +237,19 @@ class Library:
     def flags(self) -> Flags:
         """Favourites and rejects."""
         return Flags(self._store, self._recovery)
+
+    @cached_property
+    def gathering(self) -> Gathering:
+        """One tidy folder, imports, and taking a move back."""
+        return Gathering(self._store, self._recovery)
+
+    def undo(self, task: Task | None = None) -> Report:
+        """Take back the last clean-up or moving gather that still has files to put back."""
+        gather = next((each for each in self.gathering.history() if each.away), None)
+        cleanup = next((each for each in self.cleanup.history() if each.away), None)
+        if gather and not (cleanup and cleanup.started.timestamp() > gather.started.timestamp()):
+            return self.gathering.undo(gather.id, task)
+        return self.cleanup.undo(None, task)
 
     @cached_property
     def _searcher(self) -> "Searcher":

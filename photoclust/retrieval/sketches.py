@@ -24,13 +24,16 @@ def sketched(tinies: np.ndarray) -> np.ndarray:
     return ((sums + cell**2 // 2) // cell**2).astype(np.uint8).reshape(count, LENGTH)
 
 
+def within_reach(sketches: np.ndarray, others: np.ndarray) -> np.ndarray:
+    """For each row of `sketches`, whether one of `others` is within `REACH`."""
+    return _Index(sketches).reached(others)
+
+
 def neighbourhoods(sketches: np.ndarray, changed: np.ndarray) -> list[list[int]]:
     """The sets of rows that steps within `REACH` connect, as far as they come that near to one of
     the sketches `changed`. Each is sorted, and may be a single row."""
     index = _Index(sketches)
-    reached = np.zeros(len(sketches), bool)
-    for _, near in index.near(changed):
-        reached[near] = True
+    reached = index.reached(changed)
     # A member of each row's set, so that a crowd is joined set by set and not pair by pair.
     partition, member = Partition(), np.arange(len(sketches))
     waiting = np.flatnonzero(reached)
@@ -55,6 +58,12 @@ class _Index:
         self._sums = sums[self._order]
         self._points = sketches[self._order].astype(np.float32)
         self._halves = np.einsum("ij,ij->i", self._points, self._points) / 2
+
+    def reached(self, sketches: np.ndarray) -> np.ndarray:
+        found = np.zeros(len(self._order), bool)
+        for _, near in self.near(sketches):
+            found[near] = True
+        return found
 
     def near(self, sketches: np.ndarray) -> Iterator[tuple[int, np.ndarray]]:
         """For each row of `sketches`, in any order, the indexed rows within `REACH`."""

@@ -77,6 +77,12 @@ def known_paths(store: Store) -> set[bytes]:
     return {path for (path,) in store.db.execute(query)}
 
 
+def row_at(store: Store, path: bytes) -> FileRow | None:
+    """The present or offline file at exactly this path."""
+    query = f"SELECT {', '.join(FileRow._fields)} FROM files WHERE path = ? AND state != 'missing'"
+    return next(map(FileRow._make, store.db.execute(query, [path]).fetchall()), None)
+
+
 def other_files(store: Store) -> dict[bytes, OtherFile]:
     rows = store.db.execute("SELECT * FROM other_files")
     return {row[0]: OtherFile(*row) for row in rows}

@@ -22,6 +22,7 @@ from photoclust.store import (
     dates_schema,
     duplicates_schema,
     exclusions_schema,
+    gathers_schema,
     matches_schema,
     migrating,
     review_schema,
@@ -39,6 +40,7 @@ USER_MIGRATIONS = [
     albums_schema.user,
     exclusions_schema.user,
     dates_schema.user,
+    gathers_schema.user,
 ]
 CACHE_MIGRATIONS = [
     catalog_schema.cache,

@@ -9,7 +9,13 @@ from photoclust.store.database import Store
 
 # The columns that name a folder which the user said something about. Library folders aside.
 _CHOICES = {"swaps": ["keeps", "loses"]}
-_OTHER_PATHS = {"excluded_folders": ["path"], "carries": ["sidecar"], "moves": ["keeper"]}
+_OTHER_PATHS = {
+    "excluded_folders": ["path"],
+    "carries": ["sidecar"],
+    "moves": ["keeper"],
+    "gathers": ["destination"],
+    "transfers": ["source", "target"],
+}
 _STRENGTH = "normal", "preferred", "protected"
 
 

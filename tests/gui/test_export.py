@@ -1,9 +1,9 @@
 import csv
-import shutil
 import threading
 
 from PySide6.QtCore import Qt
 
+from photoclust.files import copying
 from photoclust.gui.organise.export_dialog import ExportDialog
 from tests.gui.driving import LEFT, click_tile, go, press, wait
 
@@ -54,14 +54,14 @@ def test_a_refusal_leaves_the_choices_open(qtbot, browsing, album, folder):
 
 
 def test_cancel_stops_after_the_file_in_hand(qtbot, browsing, folder, monkeypatch):
-    reached, onward, copy = threading.Event(), threading.Event(), shutil.copyfile
+    reached, onward, copy = threading.Event(), threading.Event(), copying.copy
 
-    def slowly(source, target):
+    def slowly(source, target, check):
         reached.set()
         onward.wait(10)
-        copy(source, target)
+        copy(source, target, lambda: None)
 
-    monkeypatch.setattr(shutil, "copyfile", slowly)
+    monkeypatch.setattr(copying, "copy", slowly)
     go(qtbot, browsing, "All Photos")
     dialog = start_export(qtbot, browsing, folder)
     wait(qtbot, lambda: reached.is_set() and dialog.detail.text() == "0 of 8")

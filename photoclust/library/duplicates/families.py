@@ -15,7 +15,7 @@ from photoclust.library.duplicates import clues
 from photoclust.library.duplicates.folder_contest import FolderContest, Holding
 from photoclust.library.duplicates.scanned_files import ScannedFile, in_package, richness
 from photoclust.model import Photo
-from photoclust.store import catalog, duplicates
+from photoclust.store import catalog, duplicates, gathers
 from photoclust.store.database import Store
 from photoclust.store.keep_choices import KeepChoices
 
@@ -29,6 +29,7 @@ class Families:
         self.choices, self.copies = choices, duplicates.copies(store)
         self._store = store
         self._companions = Companions(partial(catalog.sizes_in, store))
+        self._gathered = gathers.gathered_files(store)
         self.link_targets = catalog.link_targets(store)
         self._linked = catalog.hard_linked(store) | self.link_targets
 
@@ -123,6 +124,7 @@ class Families:
             in_package(photo),
             self.temporariness(photo),
             not choices.prefers(photo.path),
+            photo.id not in self._gathered,
             not choices.protects(photo.path),
             photo.picture in self.copies,
         )

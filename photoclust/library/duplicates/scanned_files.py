@@ -52,11 +52,11 @@ def provable(photo: Photo) -> bool:
 
 def in_package(photo: Photo) -> bool:
     """It lies inside an Apple Photos, Lightroom or Capture One library."""
-    return _holds_package(photo.path.rpartition(os.sep)[0])
+    return holds_package(photo.path.rpartition(os.sep)[0])
 
 
 @lru_cache(maxsize=4096)
-def _holds_package(folder: str) -> bool:
+def holds_package(folder: str) -> bool:
     return any(part.lower().endswith(_PACKAGES) for part in folder.split(os.sep))
 
 

@@ -26,7 +26,7 @@ def add_folder(store: Store, folder: PathLike) -> str:
 
 def checked_folder(store: Store, folder: PathLike) -> bytes:
     """The path under which the library has the folder, or would add it."""
-    path = _real_path(folder)
+    path = real_path(folder)
     known = catalog.folder_paths(store)
     if path in known:  # even if its drive is not there now
         return path
@@ -39,7 +39,7 @@ def checked_folder(store: Store, folder: PathLike) -> bytes:
         raise PhotoclustError(f"{shown} is a file, not a folder") from None
     except OSError as error:
         raise PhotoclustError(f"The folder {shown} cannot be read: {error.strerror}") from None
-    if os.path.samefile(path, store.root) or is_reached(path, [_real_path(store.cache)]):
+    if os.path.samefile(path, store.root) or is_reached(path, [real_path(store.cache)]):
         raise PhotoclustError(
             f"{shown} holds the library itself; keep the library in its own folder"
         )
@@ -51,7 +51,7 @@ def remove_folder(store: Store, folder: PathLike) -> None:
     with sole_writer(store.root):
         known = catalog.folder_paths(store)
         given = os.fsencode(os.path.abspath(folder))
-        path = given if given in known else _real_path(folder)
+        path = given if given in known else real_path(folder)
         if path not in known:
             raise PhotoclustError(f"{os.fspath(folder)} is not one of the library's folders")
         known.remove(path)
@@ -73,7 +73,7 @@ def leave_out(store: Store, unwanted: Callable[[bytes], bool]) -> None:
     catalog_updates.save(store, changes)
 
 
-def _real_path(folder: PathLike) -> bytes:
+def real_path(folder: PathLike) -> bytes:
     if not os.fspath(folder) or "\0" in os.fspath(folder):
         raise PhotoclustError(f"{os.fspath(folder)!r} is not a folder's name")
     return os.fsencode(_as_on_disk(os.path.realpath(folder)))

@@ -12,7 +12,7 @@ from collections.abc import Iterator, Sequence
 from photoclust.files import trash, walking
 from photoclust.files.walking import Entry, Listing, as_prefix
 from photoclust.logs import log
-from photoclust.store import catalog, catalog_updates, journal, relocating
+from photoclust.store import catalog, catalog_updates, gathers, journal, relocating
 from photoclust.store.catalog_updates import FileRow
 from photoclust.store.database import Store
 from photoclust.store.relocating import moved
@@ -21,8 +21,10 @@ SAMPLE = 200  # files that speak for a folder
 
 
 def follow_folders(store: Store, listing: Listing) -> None:
+    # What a gather moved before it was killed has not taken its folder along.
+    gathered = {os.fsencode(p) for e in gathers.unsettled(store) for p in (e.source, e.target)}
     while True:  # a folder inside a moved one may have been renamed as well
-        known = catalog_updates.known_paths(store)
+        known = catalog_updates.known_paths(store) | gathered
         arrivals = [entry for path, entry in listing.files.items() if path not in known]
         found = list(_Search(store, arrivals).moves()) if arrivals else []
         if not found:

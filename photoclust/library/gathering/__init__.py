@@ -1,0 +1,1 @@
+"""Bringing one file of each photo and video into one tidy folder, and importing what is new."""
