@@ -47,10 +47,16 @@ class ComparePage(Page):
             tool_button("caret-down", "Next (↓)", lambda: self._step(1)),
             margins=(10, 6, 10, 6),
         )
+        self.fate, stays = Label(scale=0.9, muted=True), Label("Stays", scale=0.9, muted=True)
+        sides = row(self.fate, stays, spacing=48, margins=(24, 8, 24, 0))
+        for side in range(2):
+            sides.setStretch(side, 1)
         foot = row(self.reason, 12, self.tick, margins=(24, 7, 24, 7))
         foot.setStretch(0, 1)
         self.setLayout(
-            layout := column(frame(top, "bar"), self.pair_view, self.facts, frame(foot, "foot"))
+            layout := column(
+                frame(top, "bar"), self.pair_view, sides, self.facts, frame(foot, "foot")
+            )
         )
         layout.setStretch(1, 1)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -76,6 +82,7 @@ class ComparePage(Page):
         self.facts.show_photos(*photos)
         self.reason.setText(" ".join(explanation(removal)))
         self.tick.setChecked(removal.photo.id in table.ticks)
+        self.fate.setText("Goes" if self.tick.isChecked() else "Not ticked, so it stays too")
         self.tick.setEnabled(not removal.barred)
         self.position.setText(f"{table.currentIndex().row() + 1:,} of {len(table.rows):,}")
 

@@ -120,6 +120,8 @@ def _keeps(lot: Lot) -> tuple[str, str]:
     if not lot.pair:
         return "", ""
     name = wording.differing_part(lot.pair.keeps, lot.pair.loses)
+    if lot.pair.keeping_folders > 1:
+        return f"{lot.pair.keeping_folders:,} folders in {name}", "keep the better files"
     if lot.pair.keeps == lot.pair.loses:
         return name, "keeps the best of each"
     if lot.swappable:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from photoclust.library.cleanup.plans import Removal
-from photoclust.library.duplicates.folder_contest import twin_folders
+from photoclust.library.duplicates.folder_contest import common_parts, twin_folders
 from photoclust.logs import tolerating
 
 # What file managers leave in a folder, and make again.
@@ -19,6 +19,7 @@ class FolderPair(NamedTuple):
     loses: str
     keeps: str  # the same folder, for duplicates that lie side by side
     removals: tuple[Removal, ...]
+    keeping_folders: int = 1  # if more, `keeps` is the folder around them
 
     @property
     def size(self) -> int:
@@ -48,7 +49,19 @@ def folder_pairs(removals: Iterable[Removal]) -> list[FolderPair]:
         )
         for own in trees.values()
     ]
+    # With nothing to swap, it matters little which folder has which of one folder's originals.
+    fixed = defaultdict(list)
+    for pair in pairs:
+        if not pair.swappable:
+            fixed[pair.loses].append(pair)
+    pairs = [pair for pair in pairs if pair.swappable] + list(map(_merged, fixed.values()))
     return sorted(pairs, key=lambda pair: (-len(pair.removals), pair.loses, pair.keeps))
+
+
+def _merged(pairs: list[FolderPair]) -> FolderPair:
+    around = os.sep.join(common_parts(pair.keeps for pair in pairs))
+    removals = tuple(removal for pair in pairs for removal in pair.removals)
+    return FolderPair(pairs[0].loses, around or pairs[0].keeps, removals, len(pairs))
 
 
 def emptied_by(paths: Iterable[str], library_folders: Sequence[str]) -> list[str]:
