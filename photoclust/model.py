@@ -17,6 +17,7 @@ class Relation(StrEnum):
     KEEPER = "keeper"  # the best file of its duplicate group
     IDENTICAL = "identical"  # same bytes or same pixels
     COPY = "copy"  # saved again: resized, recompressed, converted
+    PROBABLE = "probable"  # looks like a copy and no change was found, but it is not proved
     EDIT = "edit"  # the same exposure, worked on
     SCENE = "scene"  # another exposure of the same subject
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from photoclust.matching.copies.findings import Comparison, Finding, PicturePair, pair_of
 
-EXACT_MISFIT = 0.01  # grey levels: no other picture could account for the copy better
+EXACT_MISFIT = 0.05  # grey levels: no other picture could account for the copy better
 LOOSE_MISFIT = 0.3  # beyond it a proof could hide a retouch, as those of WebP files can
 
 Comparisons = Mapping[PicturePair, Comparison]
@@ -13,6 +13,7 @@ Comparisons = Mapping[PicturePair, Comparison]
 
 class Ancestry(NamedTuple):
     originals: dict[int, int]  # each copy's original: proved directly, and itself no copy
+    probable: dict[int, int]  # the same for those that are not proved; the original is neither
     comparisons: dict[PicturePair, Comparison]  # all that were asked for
 
 
@@ -37,7 +38,7 @@ def find_originals(
         comparisons |= compare(wanted)
         descent = _Descent(comparisons, rank)
         wanted = descent.open_pairs(candidates) - comparisons.keys()
-    return Ancestry(descent.originals(), comparisons)
+    return Ancestry(*descent.originals(), comparisons)
 
 
 def direction(
@@ -49,55 +50,68 @@ def direction(
 
 
 class _Descent:
-    """The proofs so far, as each copy's possible sources with the most plausible first."""
+    """The findings so far, as each picture's possible sources with the most plausible first."""
 
     def __init__(self, comparisons: Comparisons, rank: Mapping[int, int]) -> None:
-        retouched = {
-            direction(pair, comparison, rank)[1]
-            for pair, comparison in comparisons.items()
-            if comparison.finding == Finding.RETOUCH
-        }
+        self._comparisons = comparisons
+        directed = {direction(pair, found, rank): found for pair, found in comparisons.items()}
+        self._edits = {pair for pair, found in directed.items() if found.changed}
+        edited = {edit for _, edit in self._edits}
         # A small copy may be too coarse to show a retouch. It then belongs to the original.
-        proofs = sorted(
-            (source in retouched, max(comparison.misfit, EXACT_MISFIT), rank[source], source, copy)
-            for pair, comparison in comparisons.items()
-            if comparison.proves
-            for source, copy in [direction(pair, comparison, rank)]
+        claims = sorted(
+            (a in edited, not found.proves, max(found.misfit, EXACT_MISFIT), rank[a], a, b)
+            for (a, b), found in directed.items()
+            if found.proves or found.finding == Finding.PROBABLE
         )
         self._sources: dict[int, list[int]] = {}
         self._certain: set[int] = set()
-        copies = {proof[-1] for proof in proofs}
+        copies = {claim[-1] for claim in claims}
         refused_by: dict[int, int] = {}  # the best rank among the originals that a picture failed
-        for (a, b), comparison in comparisons.items():
-            for picture, other in (a, b), (b, a):
-                if not comparison.proves and other not in copies:
-                    refused_by[picture] = min(rank[other], refused_by.get(picture, rank[other]))
-        for is_retouched, misfit, source_rank, source, copy in proofs:
-            # It may as well be the likelier original's copy, which only just failed its proof.
-            second_best = is_retouched or refused_by.get(copy, source_rank) < source_rank
-            if second_best and misfit > LOOSE_MISFIT:
-                continue
+        for (source, copy), found in directed.items():
+            if not found.proves and source not in copies:
+                refused_by[copy] = min(rank[source], refused_by.get(copy, rank[source]))
+        self._doubted: set[tuple[int, int]] = set()
+        for is_edited, unproved, misfit, source_rank, source, copy in claims:
             self._sources.setdefault(copy, []).append(source)
-            if misfit == EXACT_MISFIT and not is_retouched:
+            # It may as well be the likelier original's copy, which only just failed its proof.
+            second_best = is_edited or refused_by.get(copy, source_rank) < source_rank
+            if unproved or (second_best and misfit > LOOSE_MISFIT):
+                self._doubted.add((source, copy))
+            elif misfit == EXACT_MISFIT and not is_edited:
                 self._certain.add(copy)
+        # What an original accounts for but for a spot is an edit, whatever else it resembles.
+        for source, edit in self._edits:
+            if source not in copies and all(
+                (other, edit) in self._doubted for other in self._sources.get(edit, ())
+            ):
+                self._sources.pop(edit, None)
 
-    def originals(self) -> dict[int, int]:
-        return {
-            copy: roots[0]
-            for copy, sources in self._sources.items()
-            if (roots := [source for source in sources if source not in self._sources])
-        }
+    def originals(self) -> tuple[dict[int, int], dict[int, int]]:
+        """Of the proved copies, and of the probable ones."""
+        proved, probable = {}, {}
+        for copy, sources in self._sources.items():
+            roots = [source for source in sources if source not in self._sources]
+            sure = [source for source in roots if (source, copy) not in self._doubted]
+            # A proof against an edit does not outweigh a likely descent from its original.
+            if sure and (sure[0] == roots[0] or self._is_exact(sure[0], copy)):
+                proved[copy] = sure[0]
+            elif roots:
+                probable[copy] = roots[0]
+        return proved, probable
 
     def open_pairs(self, candidates: Collection[PicturePair]) -> set[PicturePair]:
         pairs = {(copy, self._ancestor(copy)) for copy in self._sources}
         for a, b in candidates:
             above_a, above_b = self._ancestor(a), self._ancestor(b)
             pairs.add((above_a, above_b))
-            if a not in self._certain:
-                pairs.add((a, above_b))
-            if b not in self._certain:
-                pairs.add((b, above_a))
+            for picture, own, other in (a, above_a, above_b), (b, above_b, above_a):
+                proved = picture != own and (own, picture) not in self._doubted
+                if not (picture in self._certain or (proved and (own, other) in self._edits)):
+                    pairs.add((picture, other))
         return {pair_of(a, b) for a, b in pairs if a != b}
+
+    def _is_exact(self, source: int, copy: int) -> bool:
+        return self._comparisons[pair_of(source, copy)].finding == Finding.IDENTICAL
 
     def _ancestor(self, picture: int) -> int:
         seen = set()

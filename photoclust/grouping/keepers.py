@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from enum import StrEnum, auto
 
 from photoclust.files.facts import Extra, Facts
+from photoclust.grouping.moments import Timing, timing
 from photoclust.matching.copies.findings import Comparison, Finding
 from photoclust.matching.relations import Change
 
@@ -28,10 +29,10 @@ class Reason(StrEnum):
     FULL_FRAME = auto()
     UNFRAMED = auto()
     COLOUR = auto()
-    CAMERA_HEIC = auto()
     MOST_PIXELS = auto()
     FROM_CAMERA = auto()
     CAME_FIRST = auto()
+    CAMERA_HEIC = auto()
     MOST_METADATA = auto()
     MOST_COPIES = auto()
     NOT_CONVERTED = auto()
@@ -42,6 +43,7 @@ class Reason(StrEnum):
     CAMERA_ORIGINAL = auto()
     LARGEST = auto()
     ORIGINAL = auto()
+    LIKELY_ORIGINAL = auto()
     # Over files with the same pixels
     PREFERRED = auto()
     PROTECTED = auto()
@@ -52,6 +54,7 @@ class Reason(StrEnum):
     SAME_BYTES = auto()
     SAME_PIXELS = auto()
     SAVED_AGAIN = auto()
+    UNPROVED = auto()
     EDITED = auto()
     UNEDITED = auto()  # the original of an edit that the user chose
 
@@ -83,8 +86,12 @@ def area(facts: Facts) -> int:
     return facts.width * facts.height
 
 
+def from_editor(facts: Facts) -> bool:
+    return bool(_EDITORS.search(facts.software or ""))
+
+
 def from_camera(facts: Facts) -> bool:
-    return bool(facts.camera) and not _EDITORS.search(facts.software or "")
+    return bool(facts.camera) and not from_editor(facts)
 
 
 def is_heic_original(facts: Facts) -> bool:
@@ -95,8 +102,9 @@ def likely_origin(facts: Facts) -> tuple[int, ...]:
     """A sort key for pictures that each account for the other, so that no detail is at stake."""
     return (
         not from_camera(facts),
-        not is_heic_original(facts),
         -area(facts),
+        from_editor(facts),
+        not is_heic_original(facts),
         facts.lossless,
         -len(facts.extras),
         -facts.metadata_fields,
@@ -104,17 +112,27 @@ def likely_origin(facts: Facts) -> tuple[int, ...]:
     )
 
 
-def in_doubt(proof: Comparison, source: Facts, copy: Facts) -> bool:
-    """What the files say undoes a proof that their pixels gave."""
-    # HEIC is judged with a codec's tolerance, which a slightly edited export can meet.
-    if is_heic_original(copy) and source.format != "HEIC":
-        return True
+def believed(comparison: Comparison, source: Facts, copy: Facts) -> Finding:
+    """What is left of a finding once the files have had their say."""
+    finding, when = comparison.finding, timing(source, copy)
     # Two white shapes on nothing are equal once they are put on white.
-    if proof.finding == Finding.IDENTICAL:
-        return Extra.TRANSPARENCY in source.extras & copy.extras
-    # Enlarged or reduced? If the pixels cannot tell, only a camera's mark on one file can.
-    undecided = proof.source is None and area(source) != area(copy)
-    return undecided and from_camera(source) == from_camera(copy)
+    plain_copy = finding == Finding.COPY and comparison.source is not None
+    if Extra.TRANSPARENCY in source.extras & copy.extras and not plain_copy:
+        return Finding.UNCLEAR
+    if when == Timing.OTHER and finding in (Finding.RETOUCH, Finding.FILTER):
+        return Finding.LOOKALIKE
+    if finding != Finding.COPY:
+        return finding
+    one_size = area(source) == area(copy)
+    marked = from_camera(source) > from_camera(copy) or from_editor(source) < from_editor(copy)
+    doubts = (
+        comparison.source is None and not (one_size and marked),
+        # HEIC is judged with a codec's tolerance, which a slightly edited export can meet.
+        is_heic_original(copy) and source.format != "HEIC" and one_size,
+        # A codec drops the noise that tells a corrected clock from a later frame.
+        when == Timing.OTHER and copy.format != "JPEG" and not copy.lossless,
+    )
+    return Finding.PROBABLE if any(doubts) else finding
 
 
 def rank_pictures(
@@ -125,20 +143,21 @@ def rank_pictures(
     for edit in edits:
         losses[edit.b] |= edit.seen_from(edit.a) & _ONE_WAY
         losses[edit.a] |= edit.seen_from(edit.b) & _ONE_WAY
-    later = {edit.a if edit.source == edit.b else edit.b for edit in edits if edit.source}
+    sources = {e.a if e.source == e.b else e.b: e.source for e in edits if e.source is not None}
 
     def merits(picture: int) -> dict[Reason, int]:
         """In order of weight; more is better."""
         facts, lost = contenders[picture].facts, losses[picture]
+        source = contenders[sources.get(picture, picture)].facts
         return {
             Reason.WHOLE: not facts.damaged,
             Reason.FULL_FRAME: Change.CROPPED not in lost,
             Reason.UNFRAMED: Change.FRAMED not in lost,
             Reason.COLOUR: Change.GREYSCALE not in lost,
-            Reason.CAMERA_HEIC: is_heic_original(facts),
-            Reason.MOST_PIXELS: area(facts),
+            Reason.MOST_PIXELS: min(area(facts), area(source)),  # enlarging adds none
             Reason.FROM_CAMERA: from_camera(facts),
-            Reason.CAME_FIRST: picture not in later,
+            Reason.CAME_FIRST: picture not in sources,
+            Reason.CAMERA_HEIC: is_heic_original(facts),
             Reason.MOST_METADATA: facts.metadata_fields,
             Reason.MOST_COPIES: contenders[picture].files,
             Reason.NOT_CONVERTED: not facts.lossless,

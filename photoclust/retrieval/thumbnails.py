@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -12,7 +12,7 @@ LEAF = 512  # pictures that are compared all with all
 CROWDED_LEAF = 4096  # the same, where they are too alike for a split to part them
 SPILL = 0.15  # the most that either half of a split takes over from the other, as a share of both
 ROWS = 512  # of a distance matrix at a time
-ROUNDED_SIDE = 1.5  # pixels by which a resizer may round the shorter side
+ROUNDED_SIDE = 2.5  # pixels by which a resizer may round and trim the shorter side
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,22 +26,40 @@ class ShapesAndTimes:
     def __getitem__(self, rows: np.ndarray | list[int]) -> Self:
         return type(self)(self.widths[rows], self.heights[rows], self.seconds[rows])
 
-    def compatible(self, a: int, b: np.ndarray) -> np.ndarray:
-        width, height, second = self.widths, self.heights, self.seconds
+    def one_shape(self, a: int, b: np.ndarray) -> np.ndarray:
+        width, height = self.widths, self.heights
         longer = np.maximum(np.maximum(width[a], height[a]), np.maximum(width[b], height[b]))
-        skew = np.abs(width[a] * height[b] - width[b] * height[a])
-        untimed = (second[a] == 0) | (second[b] == 0)
-        return (skew <= ROUNDED_SIDE * longer) & (untimed | (second[a] == second[b]))
+        return np.abs(width[a] * height[b] - width[b] * height[a]) <= ROUNDED_SIDE * longer
+
+    def one_time(self, a: int, b: np.ndarray) -> np.ndarray:
+        second = self.seconds
+        return (second[a] == 0) | (second[b] == 0) | (second[a] == second[b])
 
 
-def nearest(looks: np.ndarray, shapes: ShapesAndTimes, count: int) -> list[list[tuple[float, int]]]:
-    """For each row of `looks`, up to `count` others within `RADIUS`: (distance, row), nearest
-    first. Rows are grey levels; distances are root mean squares."""
+class Neighbours(NamedTuple):
+    nearest: list[list[tuple[float, int]]]  # for each row: (distance, row), nearest first
+    foremost: list[int]  # for each row, the first row that is close, at any time; or itself
+
+
+def neighbours(looks: np.ndarray, shapes: ShapesAndTimes, count: int) -> Neighbours:
+    """For each row of `looks`, up to `count` others of its shape and time within `RADIUS`.
+
+    Rows are grey levels; distances are root mean squares.
+    """
     found: list[dict[int, float]] = [{} for _ in looks]
+    foremost = list(range(len(looks)))
     for rows in _leaves(looks, np.arange(len(looks))):
-        for row, other, distance in _within_leaf(looks[rows], shapes[rows], count):
-            found[rows[row]].setdefault(int(rows[other]), distance)
-    return [sorted((far, row) for row, far in near.items())[:count] for near in found]
+        for row, close, squares in _within_leaf(looks[rows], shapes[rows]):
+            own, others = int(rows[row]), rows[close]
+            foremost[own] = int(others.min(initial=foremost[own]))
+            at_once = shapes.one_time(own, others)
+            others, squares = others[at_once], squares[at_once]
+            if len(others) > count:
+                others = others[np.argpartition(squares, count)[:count]]
+            gaps = looks[others].astype(np.float32) - looks[own]
+            found[own] |= zip(others.tolist(), np.sqrt((gaps**2).mean(1)).tolist(), strict=True)
+    nearest = [sorted((far, row) for row, far in near.items())[:count] for near in found]
+    return Neighbours(nearest, foremost)
 
 
 def _leaves(looks: np.ndarray, rows: np.ndarray) -> Iterator[np.ndarray]:
@@ -73,8 +91,9 @@ def _along_main_axis(looks: np.ndarray, rows: np.ndarray) -> np.ndarray:
 
 
 def _within_leaf(
-    looks: np.ndarray, shapes: ShapesAndTimes, count: int
-) -> Iterator[tuple[int, int, float]]:
+    looks: np.ndarray, shapes: ShapesAndTimes
+) -> Iterator[tuple[int, np.ndarray, np.ndarray]]:
+    """Each row that has close ones of its shape, those, and their rough squared distances."""
     if len(looks) < 2:
         return
     points = looks.astype(np.float32)
@@ -88,9 +107,5 @@ def _within_leaf(
         close = squares <= RADIUS**2
         for row in np.flatnonzero(close.any(axis=1)):
             others = np.flatnonzero(close[row])
-            others = others[shapes.compatible(top + int(row), others)]
-            if len(others) > count:
-                others = others[np.argpartition(squares[row, others], count)[:count]]
-            distances = np.sqrt(((points[others] - points[top + row]) ** 2).sum(axis=1))
-            for other, distance in zip(others.tolist(), distances.tolist(), strict=True):
-                yield top + int(row), other, distance
+            others = others[shapes.one_shape(top + int(row), others)]
+            yield top + int(row), others, squares[row, others]

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from photoclust.matching.copies.findings import Check, Comparison, Finding, PicturePair
+from photoclust.matching.copies.findings import Check, Comparison, Finding, PicturePair, pair_of
 from photoclust.store.database import Store
 from photoclust.store.verdicts import different
 
@@ -44,6 +44,20 @@ def copies(store: Store) -> dict[int, Copy]:
     return found
 
 
+def probable(store: Store) -> dict[int, int]:
+    """For each probable copy, the picture that it is probably a copy of, which is neither."""
+    rows = store.db.execute(
+        f"""SELECT m.picture, source.picture FROM duplicate_members m
+        JOIN duplicate_members source ON source.file = m.reference
+        WHERE m.relation = 'probable' AND {_HAS_FILE("m.picture")}
+        AND {_HAS_FILE("source.picture")}"""
+    )
+    original = originals(store)
+    apart = {pair_of(original.get(a, a), original.get(b, b)) for a, b in different(store)}
+    pairs = ((picture, original.get(source, source)) for picture, source in rows)
+    return {a: b for a, b in pairs if a not in original and pair_of(a, b) not in apart}
+
+
 def repeated_pictures(store: Store) -> list[int]:
     """Those with more than one file."""
     # The inner query reads only an index.
@@ -56,6 +70,15 @@ def repeated_pictures(store: Store) -> list[int]:
 def near_copies(store: Store) -> dict[PicturePair, Comparison]:
     """The comparisons among pictures that are not copies."""
     return _comparisons(store, f"near_copies WHERE {_BOTH_HAVE_FILES}")
+
+
+def unproved(near: Mapping[PicturePair, Comparison]) -> dict[int, int]:
+    """Of the `near_copies`, those that are probably copies, each with its source."""
+    return {
+        pair[pair[0] == found.source]: found.source
+        for pair, found in near.items()
+        if found.finding == Finding.PROBABLE and found.source is not None
+    }
 
 
 def lookalikes(store: Store) -> list[PicturePair]:

@@ -3,8 +3,9 @@ from dataclasses import replace
 import pytest
 
 from photoclust.files.facts import Facts
-from photoclust.grouping.duplicates import join_edits, other_moment
-from photoclust.grouping.keepers import Contender, Edit, changes_from, in_doubt, rank_pictures
+from photoclust.grouping.duplicates import join_edits
+from photoclust.grouping.keepers import Contender, Edit, believed, changes_from, rank_pictures
+from photoclust.grouping.moments import Timing, timing
 from photoclust.library.duplicates.wording import edit_label, sentence
 from photoclust.matching.copies.findings import Comparison, Finding
 from photoclust.matching.relations import Change
@@ -29,7 +30,10 @@ CAMERA = replace(PLAIN, camera="Maker", metadata_fields=5)
             None,
             "camera",
         ),
-        (replace(CAMERA, format="HEIC"), LARGE, Change.FILTERED, None, "HEIC"),
+        (replace(CAMERA, format="HEIC"), CAMERA, Change.FILTERED, None, "HEIC"),
+        (LARGE, replace(CAMERA, format="HEIC"), Change.FILTERED, None, "detail"),
+        (CAMERA, replace(CAMERA, format="HEIC"), Change.MARKED, 1, "made from it"),
+        (CAMERA, LARGE, Change.MARKED, 1, "made from it"),
         (PLAIN, PLAIN, Change.MIRRORED, 1, "made from it"),
         (replace(PLAIN, metadata_fields=3), PLAIN, Change.MIRRORED, None, "metadata"),
     ],
@@ -42,11 +46,27 @@ def test_the_keeper_is_not_just_the_larger_file(winner, loser, change, source, w
         assert words in sentence(reason, None, None)
 
 
-def test_an_undecided_enlargement_is_a_copy_only_of_a_camera_file():
-    undecided, enlarged = Comparison(Finding.COPY), replace(PLAIN, width=1600, height=1200)
-    assert in_doubt(undecided, enlarged, PLAIN)
-    assert not in_doubt(undecided, CAMERA, enlarged)
-    assert not in_doubt(Comparison(Finding.COPY, 1), PLAIN, enlarged)
+def at(taken, facts=PLAIN, offset=None):
+    return replace(facts, taken=f"2021-06-14T{taken}", utc_offset=offset)
+
+
+@pytest.mark.parametrize(
+    ("source", "copy", "first", "left"),
+    [
+        (LARGE, PLAIN, None, Finding.PROBABLE),
+        (CAMERA, replace(LARGE, camera=None), None, Finding.PROBABLE),
+        (PLAIN, PLAIN, None, Finding.PROBABLE),
+        (CAMERA, PLAIN, None, Finding.COPY),
+        (PLAIN, replace(PLAIN, software="GIMP 2.10"), None, Finding.COPY),
+        (PLAIN, LARGE, 1, Finding.COPY),
+        (LARGE, replace(CAMERA, format="HEIC"), 1, Finding.COPY),
+        (CAMERA, replace(CAMERA, format="HEIC"), 1, Finding.PROBABLE),
+        (at("12:30:00", LARGE), at("12:37:10"), 1, Finding.COPY),
+        (at("12:30:00", LARGE), at("12:37:10", replace(PLAIN, format="WebP")), 1, Finding.PROBABLE),
+    ],
+)
+def test_what_the_files_say_can_undo_a_proof(source, copy, first, left):
+    assert believed(Comparison(Finding.COPY, first), source, copy) == left
 
 
 def test_labels_follow_edits_of_edits():
@@ -55,16 +75,32 @@ def test_labels_follow_edits_of_edits():
     assert (labels[2], labels[3]) == ("Mirrored", "Cropped")
 
 
-def test_a_dropped_fraction_of_a_second_is_the_same_moment():
-    second = "2021-06-14T12:30:00"
-    assert not other_moment(second, second + ".25")
-    assert not other_moment(second, None)
-    assert other_moment(second + ".25", second + ".50")
+@pytest.mark.parametrize(
+    ("first", "second", "expected"),
+    [
+        (at("12:30:00"), PLAIN, Timing.SAME),
+        (at("12:30:00"), at("12:30:00.25"), Timing.SAME),
+        (at("12:30:07", offset=120), at("16:15:07", offset=345), Timing.SAME),
+        (at("12:30:07.25"), at("16:15:07.25"), Timing.ZONED),
+        (at("12:30:07.25"), at("16:15:07.50"), Timing.OTHER),
+        (at("12:30:00.25"), at("12:30:00.50"), Timing.BURST),
+        (at("12:30:07", offset=120), at("10:30:08", offset=0), Timing.BURST),
+        (at("12:30:00"), at("12:33:20"), Timing.OTHER),
+    ],
+)
+def test_capture_times_are_read_as_instants(first, second, expected):
+    assert timing(first, second) == timing(second, first) == expected
+
+
+@pytest.mark.parametrize(("change", "groups"), [(Change.CROPPED, 1), (Change.FILTERED, 0)])
+def test_an_hour_apart_is_a_time_zone_unless_it_could_be_a_time_lapse(change, groups):
+    facts = {1: at("12:30:07"), 2: at("13:30:07")}
+    assert len(join_edits([], [Edit(1, 2, change, 99)], facts, [])[0]) == groups
 
 
 @pytest.mark.parametrize(
     ("taken", "lookalikes", "different"),
-    [({1: "2020", 2: "2021"}, [], []), ({}, [(1, 2)], []), ({}, [], [(1, 2)])],
+    [({1: at("12:30:00"), 2: at("12:30:01")}, [], []), ({}, [(1, 2)], []), ({}, [], [(1, 2)])],
 )
 def test_a_crop_does_not_join_two_exposures(taken, lookalikes, different):
     linked = [Edit(1, 3, Change.CROPPED, 50), Edit(2, 3, Change.CROPPED, 90)]

@@ -7,7 +7,7 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageEnhance, ImageFilter
 
 from photoclust.files.decoding import decode
-from photoclust.matching.copies.resaving import CodedPicture
+from photoclust.matching.copies.pictures import CodedPicture
 from tests.files.made import encoded
 from tests.samples import scaled
 
@@ -21,10 +21,8 @@ def opened(data):
 
 
 def saved(data):
-    found = decode(data)
-    return CodedPicture(
-        found.pixels, found.format, found.jpeg, found.format == "PNG", found.orientation
-    )
+    found = decode(data, srgb=False)
+    return CodedPicture.of(found, lossless=found.format == "PNG")
 
 
 def noisy(picture, sigma, seed=0):

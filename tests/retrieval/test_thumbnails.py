@@ -1,6 +1,10 @@
 import numpy as np
 
-from photoclust.retrieval.thumbnails import ShapesAndTimes, nearest
+from photoclust.retrieval.thumbnails import ShapesAndTimes, neighbours
+
+
+def nearest(*arguments):
+    return neighbours(*arguments).nearest
 
 
 def alike(count):

@@ -14,7 +14,7 @@ from photoclust.gui.pages.groups import DuplicatesPage
 from photoclust.gui.window import MainWindow
 from photoclust.model import Photo
 
-DUPLICATE_RELATIONS = "identical", "copy", "edit"
+DUPLICATE_RELATIONS = "identical", "copy", "probable", "edit"
 
 
 def add_keeper_commands(window: MainWindow) -> None:

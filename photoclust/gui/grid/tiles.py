@@ -18,7 +18,10 @@ RADIUS = 4
 MOST_CROP = 2.5  # a square tile shows at least one part in this many of a photo's length
 OFFLINE_OPACITY = 0.45
 START, MIDDLE = Qt.TextElideMode.ElideLeft, Qt.TextElideMode.ElideMiddle
-BADGES = {"keeper": (theme.GOOD, theme.GOOD_WASH), "edit": (theme.WARNING, theme.WARNING_WASH)}
+BADGES = {
+    "keeper": (theme.GOOD, theme.GOOD_WASH),
+    **dict.fromkeys(("probable", "edit"), (theme.WARNING, theme.WARNING_WASH)),
+}
 
 
 class Tiles:

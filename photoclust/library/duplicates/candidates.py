@@ -1,6 +1,7 @@
 """Pairs of pictures that are worth a comparison at full size."""
 
 import zlib
+from bisect import bisect
 from collections.abc import Iterable
 from functools import lru_cache, partial
 from itertools import chain
@@ -15,7 +16,7 @@ from photoclust.matching.copies.previews import LOOK_SIDE, changed_share, previe
 from photoclust.model import Photo
 from photoclust.partition import Partition
 from photoclust.retrieval import sketches
-from photoclust.retrieval.thumbnails import ShapesAndTimes, nearest
+from photoclust.retrieval.thumbnails import ShapesAndTimes, neighbours
 from photoclust.runtime.tasks import Activity, Task
 from photoclust.store import catalog, copy_search, duplicates
 from photoclust.store.copy_search import CopyCandidates, Sketch
@@ -75,10 +76,13 @@ def _search(store: Store, task: Task, neighbourhoods: list[list[int]]) -> CopyCa
         shown = [photos[p] for p in pictures if p in photos and provable(photos[p])]
         if len(shown) < 2:
             continue
-        tinies = catalog.tinies(store, [photo.picture for photo in shown])
+        tiny_of = dict(zip(shown, catalog.tinies(store, [p.picture for p in shown]), strict=True))
+        shown.sort(key=lambda photo: (-photo.width * photo.height, -photo.size, photo.picture))
+        tinies = [tiny_of[photo] for photo in shown]
         shapes = _shapes(shown)
-        neighbours = nearest(_table(tinies, 3 * TINY_SIDE**2), shapes, NEIGHBOURS)
-        connected = Partition((row, b) for row, near in enumerate(neighbours) for _, b in near)
+        nearest, foremost = neighbours(_table(tinies, 3 * TINY_SIDE**2), shapes, NEIGHBOURS)
+        few |= _with_foremost(shown, foremost)
+        connected = Partition((row, b) for row, near in enumerate(nearest) for _, b in near)
         for members in connected.sets(range(len(shown))):
             if len(members) > SERIES:
                 _sift_series(store, task, [shown[row] for row in members], shapes[members], crowded)
@@ -86,14 +90,30 @@ def _search(store: Store, task: Task, neighbourhoods: list[list[int]]) -> CopyCa
                 few |= {
                     pair_of(shown[row].picture, shown[other].picture)
                     for row in members
-                    for _, other in neighbours[row]
+                    for _, other in nearest[row]
                 }
     changed = _preview_changes(store, task, few | crowded.pairs)
     visible = {pair for pair in crowded.pairs if changed[pair]}
-    return CopyCandidates(
-        {pair for pair in few if changed[pair] <= SMALL_CHANGE} | crowded.pairs - visible,
-        crowded.series | {(a, b) for a, b in visible if _same_form(photos[a], photos[b])},
-    )
+    pairs = {pair for pair in few if changed[pair] <= SMALL_CHANGE} | crowded.pairs - visible
+    series = crowded.series | {(a, b) for a, b in visible if _form(photos[a]) == _form(photos[b])}
+    return CopyCandidates(pairs, series - pairs)
+
+
+def _with_foremost(photos: list[Photo], foremost: list[int]) -> set[PicturePair]:
+    """Each photo with the largest that it resembles. So one photo's copies all meet it, however
+    many lie nearer to each other, and whatever their clocks say. Frames of a series are left out:
+    they are many, and coded like most of their kind."""
+    sizes: dict[tuple[object, ...], list[int]] = {}
+    for photo in reversed(photos):
+        sizes.setdefault(_form(photo), []).append(photo.size)
+    pairs = set()
+    for photo, row in zip(photos, foremost, strict=True):
+        other, own = photos[row], sizes[_form(photo)]
+        alike = bisect(own, photo.size * SIMILAR_BYTES) - bisect(own, photo.size / SIMILAR_BYTES)
+        later_frame = photo.taken != other.taken and _coded_alike(photo, other)
+        if other is not photo and alike <= max(SERIES, len(own) / 2) and not later_frame:
+            pairs.add(pair_of(photo.picture, other.picture))
+    return pairs
 
 
 def _shapes(photos: list[Photo]) -> ShapesAndTimes:
@@ -109,8 +129,13 @@ def _fullness(photo: Photo) -> tuple[object, ...]:
     return photo.taken or "", photo.size
 
 
-def _same_form(first: Photo, second: Photo) -> bool:
-    return (first.width, first.height, first.format) == (second.width, second.height, second.format)
+def _form(photo: Photo) -> tuple[object, ...]:
+    return photo.width, photo.height, photo.format
+
+
+def _coded_alike(first: Photo, second: Photo) -> bool:
+    light, heavy = sorted((first.size, second.size))
+    return _form(first) == _form(second) and heavy <= SIMILAR_BYTES * light
 
 
 def _sift_series(
@@ -123,13 +148,11 @@ def _sift_series(
     for row, photo in enumerate(photos):
         looks[row] = preview_vector(preview(store, photo.picture, grey=True))
         task.advance()
-    for photo, near in zip(photos, nearest(looks, shapes, NEIGHBOURS), strict=True):
+    for photo, near in zip(photos, neighbours(looks, shapes, NEIGHBOURS).nearest, strict=True):
         for distance, row in near[:2]:
             other = photos[row]
-            light, heavy = sorted((photo.size, other.size))
-            alike = _same_form(photo, other) and heavy <= SIMILAR_BYTES * light
             usual = len(near) == NEIGHBOURS and distance > STANDS_OUT * near[-1][0]
-            kind = found.series if alike and usual else found.pairs
+            kind = found.series if usual and _coded_alike(photo, other) else found.pairs
             kind.add(pair_of(photo.picture, other.picture))
 
 

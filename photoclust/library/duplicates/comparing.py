@@ -4,8 +4,8 @@ from collections.abc import Collection, Iterable
 from functools import partial
 
 from photoclust.errors import PhotoclustError
-from photoclust.grouping.duplicates import other_moment
 from photoclust.grouping.keepers import likely_origin
+from photoclust.grouping.moments import Timing, timing
 from photoclust.library.duplicates.compare_job import Job, compare_files
 from photoclust.library.duplicates.scanned_files import ScannedFile, scanned_files
 from photoclust.logs import log
@@ -32,6 +32,8 @@ class Comparer:
         pictures: Iterable[int],
     ) -> None:
         self._store, self._task, self._workers, self._check = store, task, workers, check
+        # A copy may have had its clock corrected. Only a copy shows that beyond doubt.
+        self._apart = {Timing.BURST} if check == Check.COPY else {Timing.BURST, Timing.OTHER}
         self._known = duplicates.comparisons(store, check)
         self.best = {picture: files[0] for picture, files in scanned_files(store, pictures).items()}
         order = sorted(self.best, key=lambda p: (likely_origin(self.best[p].facts), p))
@@ -41,7 +43,7 @@ class Comparer:
     def compare(self, pairs: Collection[PicturePair]) -> dict[PicturePair, Comparison]:
         """A pair that cannot be read now is unclear, and is tried again in a later scan."""
         best = self.best
-        apart = {(a, b) for a, b in pairs if other_moment(best[a].facts.taken, best[b].facts.taken)}
+        apart = {(a, b) for a, b in pairs if timing(best[a].facts, best[b].facts) in self._apart}
         missing = [
             pair
             for pair in set(pairs) - apart - self._known.keys()

@@ -16,7 +16,8 @@ PER_PICTURE = 3  # keeps a long series linear
 
 def check_edits(store: Store, task: Task, workers: Workers) -> None:
     """Store which came first, or that the two are frames of a series after all."""
-    copies, near = duplicates.copies(store), duplicates.near_copies(store)
+    near = duplicates.near_copies(store)
+    copies = duplicates.copies(store).keys() | duplicates.unproved(near).keys()
     in_series = {
         p
         for pair, comparison in near.items()

@@ -41,7 +41,7 @@ def duplicate_groups(store: Store) -> list[Group]:
 
 
 def _members(rows: list[MemberRow], photos: dict[int, Photo]) -> tuple[Member, ...]:
-    edits = {row.file for row in rows if row.relation == Relation.EDIT}
+    edits = {row.file for row in rows if row.relation in (Relation.EDIT, Relation.PROBABLE)}
     return tuple(
         wording.member(
             row,

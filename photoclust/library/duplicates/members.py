@@ -1,13 +1,13 @@
 """Working out who is in each duplicate group, and in which order."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 
 from photoclust.grouping import keepers
-from photoclust.grouping.duplicates import join_edits
+from photoclust.grouping.duplicates import join_edits, with_probable
 from photoclust.grouping.keepers import Contender, Edit, Reason
 from photoclust.library.duplicates.families import Families
 from photoclust.library.duplicates.scanned_files import ScannedFile, scanned_files
-from photoclust.matching.copies.findings import Check, Comparison, Finding, PicturePair
+from photoclust.matching.copies.findings import Check, Comparison, Finding, PicturePair, pair_of
 from photoclust.matching.relations import Change
 from photoclust.model import Relation
 from photoclust.store import duplicates, links
@@ -15,41 +15,47 @@ from photoclust.store.database import Store
 from photoclust.store.duplicates import MemberRow
 from photoclust.store.keep_choices import KeepChoices
 
+_CHANGES = {Finding.RETOUCH: Change.MARKED, Finding.FILTER: Change.FILTERED}
+
 
 def build_members(store: Store, choices: KeepChoices) -> tuple[list[MemberRow], set[PicturePair]]:
     """The rows of all groups, and the pairs that look like duplicates but are not."""
     families = Families(store, choices)
-    proved, linked, lookalikes = _edits(store, families)
+    near = duplicates.near_copies(store)
+    different = {pair_of(families.original(a), families.original(b)) for a, b in choices.different}
+    probable = duplicates.unproved(near)
+    proved, linked, lookalikes = _edits(store, near, families.copies.keys() | probable.keys())
     ends = {end for edit in proved + linked for end in (edit.a, edit.b)}
-    files = scanned_files(store, families.pictures() | ends)
+    files = scanned_files(store, families.pictures() | ends | {*probable, *probable.values()})
     proved, linked = ([e for e in own if e.a in files and e.b in files] for own in (proved, linked))
     # A RAW file and its JPEG are one photo, kept twice on purpose.
     raw = {picture for picture, own in files.items() if own[0].photo.format == "RAW"}
     developed = {(edit.a, edit.b) for edit in linked if (edit.a in raw) != (edit.b in raw)}
-    taken = {picture: own[0].photo.taken for picture, own in files.items()}
-    different = {(families.original(a), families.original(b)) for a, b in choices.different}
-    joined, apart = join_edits(proved, linked, taken, lookalikes, developed | different)
-    describer = _Describer(files, families)
+    facts = {picture: own[0].facts for picture, own in files.items()}
+    joined, apart = join_edits(proved, linked, facts, lookalikes, developed | different)
+    describer = _Describer(files, families, probable, duplicates.comparisons(store, Check.COPY))
     grouped = {picture for members, _ in joined for picture in members}
     joined += [([picture], []) for picture in describer.family if picture not in grouped]
-    groups = [list(describer.rows(*group)) for group in joined]
+    groups = [list(describer.rows(*group)) for group in with_probable(joined, probable, different)]
     groups.sort(key=lambda rows: rows[0].group)
     return [row for rows in groups if len(rows) > 1 for row in rows], apart
 
 
-def _edits(store: Store, families: Families) -> tuple[list[Edit], list[Edit], set[PicturePair]]:
+def _edits(
+    store: Store, near: Mapping[PicturePair, Comparison], copies: Collection[int]
+) -> tuple[list[Edit], list[Edit], set[PicturePair]]:
     """Those seen at full size, those seen only on previews, and the pairs that are neither."""
-    copies, near = families.copies, duplicates.near_copies(store)
     lookalikes = {pair for pair, found in near.items() if found.finding == Finding.LOOKALIKE}
+    edit_links = links.edits(store)
+    named = {(link.a, link.b): link.change for link in edit_links}  # features name changes better
     proved = [
-        # A copy that is left here was proved only against another copy.
-        Edit(a, b, Change.NONE if found.proves else Change.MARKED, -found.misfit, found.source)
-        for (a, b), found in near.items()
-        if (a, b) not in lookalikes
+        Edit(*pair, named.get(pair) or _CHANGES[found.finding], -found.misfit, found.source)
+        for pair, found in near.items()
+        if found.changed
     ]
     linked: list[Edit] = []
     checked = duplicates.comparisons(store, Check.EDIT)
-    for link in links.edits(store):
+    for link in edit_links:
         if link.a not in copies and link.b not in copies and (link.a, link.b) not in near:
             found = checked.get((link.a, link.b), Comparison(Finding.UNCLEAR))
             edits = proved if found.finding == Finding.EDIT else linked
@@ -60,13 +66,24 @@ def _edits(store: Store, families: Families) -> tuple[list[Edit], list[Edit], se
 
 
 class _Describer:
-    def __init__(self, files: Mapping[int, list[ScannedFile]], families: Families) -> None:
+    def __init__(
+        self,
+        files: Mapping[int, list[ScannedFile]],
+        families: Families,
+        probable: Mapping[int, int],
+        compared: Collection[PicturePair],
+    ) -> None:
         self._files, self._families = files, families
+        self._probable, self._compared = probable, compared
         self.family = families.of(files)
 
     def rows(self, pictures: list[int], edits: list[Edit]) -> Iterator[MemberRow]:
         families = self._families
-        order, why = keepers.rank_pictures({p: self._contender(p) for p in pictures}, edits)
+        unproved = [p for p in pictures if self._probable.get(p) in pictures]
+        contenders = {p: self._contender(p) for p in pictures if p not in unproved}
+        worked = [edit for edit in edits if edit.a in contenders and edit.b in contenders]
+        order, why = keepers.rank_pictures(contenders, worked)
+        order += unproved
         changes, origin = keepers.changes_from(order[0], edits), order[0]
         chosen = families.chosen(file for p in pictures for file in self.family[p])
         best = families.original(chosen.photo.picture) if chosen else origin
@@ -81,8 +98,11 @@ class _Describer:
         for picture in order:
             first, *others = self.family[picture]
             if not chosen and picture == best:
-                reason = why if edits else self._over(first, others) if others else Reason.NONE
+                lesser = [self.family[p][0] for p in unproved]
+                reason = why if worked else self._over(first, others, lesser)
                 yield row(first, Relation.KEEPER, reason, next(iter(others), first))
+            elif first is not chosen and (source := self._likely_source(picture, best, changes)):
+                yield row(first, Relation.PROBABLE, Reason.UNPROVED, self.family[source][0])
             elif first is not chosen:
                 reason = Reason.UNEDITED if picture == origin else Reason.EDITED
                 yield row(first, Relation.EDIT, reason, first)
@@ -93,13 +113,25 @@ class _Describer:
                     )
                     yield row(other, relation, families.likeness(other, first), first)
 
+    def _likely_source(self, picture: int, best: int, changes: Mapping[int, Change]) -> int | None:
+        """What it is probably a copy of: a picture is an edit only if a change was found."""
+        if (source := self._probable.get(picture)) and source in changes:
+            return best if changes[source] == changes[best] and source != best else source
+        origin = next(iter(changes))
+        seen = self._files[picture][0].photo.damaged or pair_of(picture, best) in self._compared
+        return None if seen or picture == origin or changes[picture] != changes[best] else best
+
     def _contender(self, picture: int) -> Contender:
         photo, facts, _ = self._files[picture][0]
         return Contender(facts, photo.size, len(self.family[picture]))
 
-    def _over(self, keeper: ScannedFile, others: list[ScannedFile]) -> Reason:
+    def _over(
+        self, keeper: ScannedFile, others: list[ScannedFile], unproved: list[ScannedFile]
+    ) -> Reason:
         if copies := [other.facts for other in others if self._families.is_copy(other.photo)]:
             return keepers.reason_over_copies(keeper.facts, copies)
+        if unproved or not others:
+            return Reason.LIKELY_ORIGINAL if unproved else Reason.NONE
         choices, ours, theirs = self._families.choices, keeper.photo.path, others[0].photo.path
         for role, has in (Reason.PREFERRED, choices.prefers), (Reason.PROTECTED, choices.protects):
             if has(ours) and not has(theirs):

@@ -2,7 +2,7 @@
 
 from photoclust.grouping.keepers import Reason
 from photoclust.matching.relations import Change
-from photoclust.model import Member, Photo, Relation
+from photoclust.model import SPARE, Member, Photo, Relation
 from photoclust.store.duplicates import MemberRow
 
 _EDIT_LABELS = {
@@ -38,12 +38,17 @@ _SENTENCES = {
     Reason.CAMERA_ORIGINAL: "It is the camera's original; the copies were made from it.",
     Reason.LARGEST: "It has the most detail; the copies were made from it.",
     Reason.ORIGINAL: "It is the original; the copies were saved from it.",
+    Reason.LIKELY_ORIGINAL: "The others look like copies of it.",
     Reason.RICHEST: "It has the same pixels as the others, and the richest metadata.",
     Reason.ANY: "The files show the same pixels, so any one would do.",
     Reason.PREFERRED: "It has the same pixels as the others, and is in a preferred folder.",
     Reason.PROTECTED: "It has the same pixels as the others, and is in a protected folder.",
     Reason.SAME_BYTES: "The same file, byte for byte.",
     Reason.SAME_PIXELS: "The same pixels.",
+    Reason.UNPROVED: (
+        "It looks like a copy and no change was found, but that could not be proved. "
+        "It goes only if you choose it."
+    ),
     Reason.EDITED: _ANOTHER_VERSION,
     Reason.UNEDITED: _ANOTHER_VERSION,
 }
@@ -52,7 +57,7 @@ _SENTENCES = {
 def member(row: MemberRow, photo: Photo, reference: Photo, *, of_an_edit: bool) -> Member:
     reason = Reason(row.reason)
     text = sentence(reason, photo, reference)
-    if of_an_edit and row.relation != Relation.EDIT:
+    if of_an_edit and row.relation in SPARE:
         text = f"A duplicate of another version. {text}"
     return Member(photo, row.relation, _label(row, photo, reference), text, reason == Reason.CHOSEN)
 
@@ -80,6 +85,8 @@ def _label(row: MemberRow, photo: Photo, reference: Photo) -> str:
         return "Best"
     if row.relation == Relation.IDENTICAL:
         return "Identical"
+    if row.relation == Relation.PROBABLE:
+        return "Probable copy"
     if row.relation == Relation.EDIT:
         if photo.damaged:
             return "Damaged"

@@ -19,7 +19,7 @@ def ranked_pairs(store: Store) -> list[Pair]:
     """Most certain first. Pairs that a verdict has set apart are left out."""
     measured = {(a, b): score for a, b, score, _ in links.scores(store)}
     measured |= dict.fromkeys(duplicates.lookalikes(store), LOOKALIKE_SCORE)
-    originals = duplicates.originals(store)
+    originals, probable = duplicates.originals(store), duplicates.probable(store)
     found: dict[frozenset[int], Pair] = {}
 
     def add(a: Photo, b: Photo, score: float, relation: str) -> None:
@@ -28,7 +28,7 @@ def ranked_pairs(store: Store) -> list[Pair]:
     copies = duplicate_groups(store)
     for group in copies:
         for a, b in _pairs_in(group.members):
-            add(a.photo, b.photo, 1.0, _duplicate_relation(a, b, originals))
+            add(a.photo, b.photo, 1.0, _duplicate_relation(a, b, originals, probable))
     scenes, judged = scene_groups(store), verdicts.current(store)
     scene_of = {m.photo.picture: group.id for group in copies for m in group.members}
     scene_of |= {m.photo.picture: group.id for group in scenes for m in group.members}
@@ -65,9 +65,14 @@ def _pairs_in(members: Sequence[Member]) -> Iterator[tuple[Member, Member]]:
     return ((members[0], other) for other in members[1:])
 
 
-def _duplicate_relation(a: Member, b: Member, originals: dict[int, int]) -> str:
+def _duplicate_relation(
+    a: Member, b: Member, originals: dict[int, int], probable: dict[int, int]
+) -> str:
     ours, theirs = a.photo.picture, b.photo.picture
     if ours == theirs or {a.relation, b.relation} <= {"keeper", Relation.IDENTICAL}:
         return Relation.IDENTICAL
-    same = originals.get(ours, ours) == originals.get(theirs, theirs)
-    return Relation.COPY if same else Relation.EDIT
+    ours, theirs = originals.get(ours, ours), originals.get(theirs, theirs)
+    if ours == theirs:
+        return Relation.COPY
+    alike = probable.get(ours, ours) == probable.get(theirs, theirs)
+    return Relation.PROBABLE if alike else Relation.EDIT

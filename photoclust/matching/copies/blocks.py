@@ -1,56 +1,76 @@
-"""Statistics over the 8 × 8 blocks in which JPEG codes a picture."""
+"""The 8 × 8 blocks in which JPEG codes a picture."""
+
+from typing import NamedTuple
 
 import cv2
 import numpy as np
 
 SIDE = 8
-_LUMA = np.array([[0.299, 0.587, 0.114]], np.float32)
-_CHROMA = np.array([[-0.168736, -0.331264, 0.5], [0.5, -0.418688, -0.081312]], np.float32)
-_TO_PLANES = np.vstack([_LUMA, _CHROMA])
 _COSINES = cv2.dct(np.eye(SIDE, dtype=np.float32), flags=cv2.DCT_ROWS)
 _BASIS = np.kron(_COSINES, _COSINES)
+FREQUENCY = np.maximum(*np.divmod(np.arange(SIDE * SIDE), SIDE))  # each coefficient's, 0 to 7
+DETAIL = FREQUENCY > 0
+COARSE = DETAIL & (FREQUENCY < SIDE / 2)  # detail that every encoder tries to keep
 
 
-def luma(pixels: np.ndarray) -> np.ndarray:
-    """JPEG's Y as float32, from RGB or from grey."""
-    floats = pixels.astype(np.float32)
-    return floats if pixels.ndim == 2 else cv2.transform(floats, _LUMA)
+class Spectra(NamedTuple):
+    """Some blocks of a supposed copy, one a row, and what its source predicts for them."""
+
+    found: np.ndarray
+    expected: np.ndarray
+    steps: np.ndarray
+
+    @property
+    def excess(self) -> np.ndarray:
+        """By how much each coefficient differs beyond what rounding explains, in grey levels."""
+        return np.maximum(np.abs(self.found - self.expected) - np.maximum(self.steps, 1) / 2, 0)
+
+    @property
+    def novelty(self) -> float:
+        """What the copy holds where the source holds nothing, in grey levels.
+
+        Rounding leaves nothing as nothing, however often it is done. Another exposure's noise
+        does not.
+        """
+        empty = np.abs(self.expected) < np.maximum(self.steps / 2, 1)
+        return rms(self.excess[empty & COARSE])
+
+    def unedited(self) -> "Spectra":
+        """Without the blocks that differ far more than the busier half usually does."""
+        missed = self.excess.mean(axis=1)
+        busy = np.abs(self.found[:, DETAIL]).clip(max=np.abs(self.expected[:, DETAIL])).sum(axis=1)
+        among = missed[busy > np.median(busy)] if busy.size else missed
+        usual = missed <= (5 * np.median(among) + 1 if among.size else np.inf)
+        return Spectra(self.found[usual], self.expected[usual], self.steps)
 
 
-def planes(pixels: np.ndarray) -> np.ndarray:
-    """JPEG's Y, and its Cb and Cr around zero, as float32 3 × height × width in whole blocks."""
-    channels = np.array(cv2.split(padded(pixels)), np.float32)
-    return (_TO_PLANES @ channels.reshape(3, -1)).reshape(channels.shape)
+def rms(values: np.ndarray) -> float:
+    return float(np.sqrt(np.square(values).sum() / max(values.size, 1)))
 
 
-def padded(plane: np.ndarray) -> np.ndarray:
+def padded(plane: np.ndarray, top: int = 0, left: int = 0, side: int = SIDE) -> np.ndarray:
     """Filled up to whole blocks by repeating the edge, as encoders do."""
-    below, right = -plane.shape[0] % SIDE, -plane.shape[1] % SIDE
-    if not below and not right:
+    below, right = -(plane.shape[0] + top) % side, -(plane.shape[1] + left) % side
+    if not any((top, below, left, right)):
         return plane
-    return cv2.copyMakeBorder(plane, 0, below, 0, right, cv2.BORDER_REPLICATE)
+    return cv2.copyMakeBorder(plane, top, below, left, right, cv2.BORDER_REPLICATE)
 
 
-def spectra(plane: np.ndarray) -> np.ndarray:
-    """Each block's DCT as rows × columns × 64, in the order and scale of JPEG's tables."""
-    plane = padded(plane)
-    rows, columns = plane.shape[0] // SIDE, plane.shape[1] // SIDE
-    blocks = plane.reshape(rows, SIDE, columns, SIDE).swapaxes(1, 2).reshape(-1, SIDE * SIDE)
-    return (blocks @ _BASIS).reshape(rows, columns, -1)
+def spectra(blocks: np.ndarray) -> np.ndarray:
+    """From … × 8 × 8 pixels, a row of 64 a block, in the order and scale of JPEG's tables."""
+    return blocks.reshape(-1, SIDE * SIDE) @ _BASIS
 
 
-def strength(coefficients: np.ndarray) -> np.ndarray:
-    """The root mean square, in grey levels, of the pixels that these coefficients make."""
-    return np.sqrt(np.einsum("...k,...k", coefficients, coefficients)) / SIDE
+def beyond_steps(difference: np.ndarray, steps: np.ndarray, grid: tuple[int, int]) -> np.ndarray:
+    """The part of a difference that rounding each coefficient to its step cannot account for.
 
-
-def means(values: np.ndarray, side: int = SIDE) -> np.ndarray:
-    """Over the last two axes, which hold whole blocks."""
-    *others, height, width = values.shape
-    strips = values.reshape(*others, height // side, side, width).sum(axis=-2, dtype=np.float32)
-    sums = strips.reshape(-1, side) @ np.full(side, 1 / side**2, np.float32)
-    return sums.reshape(*others, height // side, width // side)
-
-
-def nearby_maximum(values: np.ndarray) -> np.ndarray:
-    return cv2.dilate(values, np.ones((3, 3), np.uint8))
+    `difference` is overwritten.
+    """
+    top, left = (-start % SIDE for start in grid)
+    whole = padded(difference, top, left)
+    limits = np.tile(steps.reshape(SIDE, SIDE) / 2, whole.shape[1] // SIDE)
+    for band in np.array_split(whole.reshape(-1, SIDE, whole.shape[1]), whole.size // 2**16 + 1):
+        found = ((_COSINES.T @ band).reshape(-1, SIDE) @ _COSINES).reshape(band.shape)
+        found -= np.minimum(np.maximum(found, -limits), limits)
+        band[:] = _COSINES @ (found.reshape(-1, SIDE) @ _COSINES.T).reshape(band.shape)
+    return whole[top : top + difference.shape[0], left : left + difference.shape[1]]

@@ -14,7 +14,9 @@ class Check(StrEnum):
 class Finding(StrEnum):
     IDENTICAL = "identical"  # the same pixels
     COPY = "copy"  # saving the source again accounts for all of the other
+    PROBABLE = "probable"  # no change was found, but too much is unexplained to rule one out
     RETOUCH = "retouch"  # it accounts for all but a spot
+    FILTER = "filter"  # tone, colour or sharpness differ over the whole frame
     EDIT = "edit"  # it does so once it is turned or toned, or for all but a part
     LOOKALIKE = "lookalike"  # the next frame, or another page of the same form
     UNCLEAR = "unclear"  # not a copy; more cannot be said
@@ -28,6 +30,10 @@ class Comparison(NamedTuple):
     @property
     def proves(self) -> bool:
         return self.finding in (Finding.IDENTICAL, Finding.COPY)
+
+    @property
+    def changed(self) -> bool:
+        return self.finding in (Finding.RETOUCH, Finding.FILTER)
 
 
 def pair_of(a: int, b: int) -> PicturePair:

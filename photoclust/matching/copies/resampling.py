@@ -1,80 +1,98 @@
-"""The ways in which programs resize a picture."""
+"""Reading a plane at any rows and columns, through one of a few windows."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Sequence
 from functools import partial
+from typing import NamedTuple
 
 import cv2
 import numpy as np
-from PIL import Image
 
-from photoclust.matching.copies import blocks
+RUN = 48  # neighbouring rows or columns that one matrix product gives
+EDGE = 6  # grey levels, from which sharpening with a threshold usually acts
 
-Size = tuple[int, int]
-Box = tuple[int, int, int, int]
-Filter = Callable[[np.ndarray, Size, list[Box]], np.ndarray]
-
-# The most that `adjustments` may be weighted: the sharpening that editors add after resizing,
-# and the fraction of a pixel by which programs disagree on where the frame ends.
-ADJUSTMENT_LIMITS = np.array([2.0, 0.6, 0.6, 0.6, 0.6, 0.6])
-SHARPENINGS = 2  # the first adjustments, which blur if their weight is negative
-_REACH = 5  # of the widest adjustment, in pixels
-_SLOPE = np.array([[1, -5, 0, 5, -1]], np.float32) / 6
-_TONES = np.arange(256) / 255
-_LIGHT = np.where(_TONES < 0.04045, _TONES / 12.92, ((_TONES + 0.055) / 1.055) ** 2.4)
-_LEVELS = np.rint(_LIGHT * 65535).astype(np.uint16)
+# A pixel's weight, from its distance and the spacing of the places read, both in pixels.
+Window = Callable[[np.ndarray, float], np.ndarray]
+Pixels = Sequence[np.ndarray]  # some rows and some columns
 
 
-def gather(pixels: np.ndarray, boxes: list[Box]) -> np.ndarray:
-    """Boxes of one width, one above the other."""
-    return np.vstack([pixels[top:bottom, left:right] for left, top, right, bottom in boxes])
+class Axis(NamedTuple):
+    """Where the pixels of one picture lie in another, along rows or columns."""
+
+    start: float  # the first pixel's outer edge
+    spacing: float
 
 
-def adjustments(pixels: np.ndarray, box: Box) -> Iterator[np.ndarray]:
-    """What sharpening, shifting and stretching the whole picture add to the luma in `box`."""
-    left, top, right, bottom = box
-    x, y = max(left - _REACH, 0), max(top - _REACH, 0)
-    grey = blocks.luma(pixels[y : bottom + _REACH, x : right + _REACH])
-    inside = slice(top - y, bottom - y), slice(left - x, right - x)
-    fine = cv2.GaussianBlur(grey, (3, 3), 0)
-    yield (grey - fine)[inside]
-    yield (fine - cv2.GaussianBlur(grey, (9, 9), 1.3))[inside]
-    across, down = (cv2.filter2D(grey, -1, kernel)[inside] for kernel in (_SLOPE, _SLOPE.T))
-    yield across
-    yield down
-    yield across * (np.arange(left, right, dtype=np.float32) * 2 / pixels.shape[1] - 1)
-    yield down * (np.arange(top, bottom, dtype=np.float32) * 2 / pixels.shape[0] - 1)[:, None]
+def smooth(distance: np.ndarray, spacing: float) -> np.ndarray:
+    """Lanczos: all the detail that fits, and no more."""
+    along = distance / max(spacing, 1)
+    return np.sinc(along) * np.sinc(along / 3) * (np.abs(along) < 3)
 
 
-def _with_pillow(way: int, pixels: np.ndarray, size: Size, boxes: list[Box]) -> np.ndarray:
-    image = Image.fromarray(pixels)
-    parts = []
-    for left, top, right, bottom in boxes:
-        xs = [x * image.width / size[0] for x in (left, right)]
-        ys = [y * image.height / size[1] for y in (top, bottom)]
-        parts.append(image.resize((right - left, bottom - top), way, (xs[0], ys[0], xs[1], ys[1])))
-    return np.vstack([np.asarray(part) for part in parts])
+def box(distance: np.ndarray, spacing: float) -> np.ndarray:
+    return np.clip((spacing + 1) / 2 - np.abs(distance), 0, min(spacing, 1))
 
 
-def _with_opencv(way: int, pixels: np.ndarray, size: Size, boxes: list[Box]) -> np.ndarray:
-    return gather(cv2.resize(pixels, size, interpolation=way), boxes)
+def point(distance: np.ndarray, _: float) -> np.ndarray:
+    """The nearest two pixels, however many are skipped."""
+    return np.maximum(1 - np.abs(distance), 0)
 
 
-def _in_linear_light(pixels: np.ndarray, size: Size, boxes: list[Box]) -> np.ndarray:
-    light = cv2.LUT(pixels, _LEVELS)
-    planes = [_with_pillow(Image.Resampling.BICUBIC, p, size, boxes) for p in cv2.split(light)]
-    return np.searchsorted(_LEVELS[:-1] / 2 + _LEVELS[1:] / 2, cv2.merge(planes)).astype(np.uint8)
+def resampled(
+    plane: np.ndarray, axes: Sequence[Axis], pixels: Pixels, window: Window = smooth
+) -> np.ndarray:
+    """The rows and columns `pixels` of the picture that `axes` lay over `plane`, as float32.
+
+    Each `RUN` of them must be neighbours. Beyond the plane, its edge is repeated.
+    """
+    down, across = (_weights(*each, window) for each in zip(plane.shape, axes, pixels, strict=True))
+    result = np.empty((len(down) * RUN, len(across) * RUN), np.float32)
+    for row, (rows, vertical) in enumerate(down):
+        band = plane[rows]
+        for column, (columns, horizontal) in enumerate(across):
+            tile = result[row * RUN : (row + 1) * RUN, column * RUN : (column + 1) * RUN]
+            tile[:] = vertical @ band[:, columns].astype(np.float32) @ horizontal.T
+    return result[: len(pixels[0]), : len(pixels[1])]
 
 
-# Each gives boxes of the resized picture. Pillow's filters widen when they shrink, like those of
-# photo editors; most of OpenCV's do not, like those of browsers and phones. Likeliest first.
-FILTERS: list[Filter] = [
-    *(
-        partial(_with_pillow, Image.Resampling[name])
-        for name in ("LANCZOS", "BICUBIC", "BILINEAR", "HAMMING", "BOX", "NEAREST")
-    ),
-    *(
-        partial(_with_opencv, getattr(cv2, f"INTER_{name}"))
-        for name in ("AREA", "LINEAR", "CUBIC", "LANCZOS4", "NEAREST")
-    ),
-    _in_linear_light,
+def _by_light(plane: np.ndarray, axes: Sequence[Axis], pixels: Pixels) -> np.ndarray:
+    light = cv2.LUT(plane, (np.arange(256) ** 2).astype(np.uint16))
+    return np.sqrt(resampled(light, axes, pixels).clip(0))
+
+
+def _with_sharper_edges(plane: np.ndarray, axes: Sequence[Axis], pixels: Pixels) -> np.ndarray:
+    plain = resampled(plane, axes, pixels)
+    fine = plain - cv2.GaussianBlur(plain, (7, 7), 1)
+    return plain + fine * np.clip(np.abs(fine) - EDGE, 0, 1)
+
+
+# What no kernel makes of a smooth resize: aliasing, averaging light instead of grey levels, and
+# sharpening that spares the grain.
+VIEWS: list[Callable[[np.ndarray, Sequence[Axis], Pixels], np.ndarray]] = [
+    partial(resampled, window=point),
+    partial(resampled, window=box),
+    _by_light,
+    _with_sharper_edges,
 ]
+
+
+def _weights(
+    length: int, axis: Axis, pixels: np.ndarray, window: Window
+) -> list[tuple[slice, np.ndarray]]:
+    """For each run: the pixels that it reads, and a matrix of their weights."""
+    whole = np.pad(pixels, (0, -len(pixels) % RUN), "edge")
+    centres = np.clip(axis.start + (whole + 0.5) * axis.spacing - 0.5, 0, length - 1)
+    reach = int(np.ceil(3 * max(axis.spacing, 1)))
+    taps = centres.astype(int)[:, None] + np.arange(1 - reach, reach + 1)
+    weights = window((taps - centres[:, None]).astype(np.float32), axis.spacing)
+    weights /= weights.sum(axis=1, keepdims=True)
+    runs = []
+    for own, shares in zip(
+        taps.clip(0, length - 1).reshape(-1, RUN, 2 * reach),
+        weights.reshape(-1, RUN * 2 * reach),
+        strict=True,
+    ):
+        first, count = own[0, 0], own[-1, -1] + 1 - own[0, 0]
+        places = own - first + count * np.arange(RUN)[:, None]
+        matrix = np.bincount(places.ravel(), shares, RUN * count).reshape(RUN, count)
+        runs.append((slice(first, first + count), matrix.astype(np.float32)))
+    return runs

@@ -3,17 +3,13 @@
 import cv2
 import numpy as np
 
-from photoclust.matching.copies.resaving import as_stored
-
-SKETCH = 32  # pixels a side: enough to tell the eight orientations apart
+from photoclust.matching.copies.pictures import CodedPicture, as_stored
 
 
-def turned_and_toned(source: np.ndarray, edit: np.ndarray) -> np.ndarray:
-    """Both are RGB and of one size, but for a quarter turn. `source` itself if it needs neither."""
-    ours, theirs = (
-        cv2.resize(pixels, (SKETCH, SKETCH), interpolation=cv2.INTER_AREA)
-        for pixels in (source, edit)
-    )
+def turned_and_toned(picture: CodedPicture, like: CodedPicture) -> np.ndarray:
+    """Both are of one size, but for a quarter turn. Its very pixels if it needs neither."""
+    source, edit = picture.pixels, like.pixels
+    ours, theirs = picture.miniature().pixels, like.miniature().pixels
     upright, sideways = source.shape == edit.shape, source.shape[1::-1] == edit.shape[:2]
     turn = max(
         (turn for turn in range(1, 9) if (upright if turn < 5 else sideways)),

@@ -58,11 +58,11 @@ def test_after_any_changes_the_candidates_are_those_of_a_fresh_search(tmp_path_f
 def test_a_change_is_searched_only_in_its_neighbourhood(store, monkeypatch):
     put(store, {1: (10, 0), 2: (11, 0), 3: (100, 0)})
     assert find_candidates(store, Task()).pairs == {(11, 12)}
-    searched, nearest = [], candidates.nearest
+    searched, neighbours = [], candidates.neighbours
     monkeypatch.setattr(
         candidates,
-        "nearest",
-        lambda looks, *rest: searched.extend(looks[:, 0]) or nearest(looks, *rest),
+        "neighbours",
+        lambda looks, *rest: searched.extend(looks[:, 0]) or neighbours(looks, *rest),
     )
     put(store, {4: (102, 0), 5: (200, 0)})
     assert find_candidates(store, Task()).pairs == {(11, 12), (101, 103)}

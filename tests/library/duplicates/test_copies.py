@@ -265,9 +265,11 @@ def test_an_export_does_not_beat_the_heic(shelf):
     heic = encoded(CAT, "HEIF", quality=60, exif=exif, enc_params={"preset": "ultrafast"})
     shelf.put("shot.heic", heic)
     shelf.put("export.jpg", jpeg(opened(heic), 98, exif=exif))
-    shelf.put("developed otherwise.jpg", jpeg(CAT, 97, exif=exif))
     shelf.scan()
     assert shelf.removals() == {"export.jpg": "shot.heic"}
+    shelf.put("developed otherwise.jpg", jpeg(CAT, 97, exif=exif))
+    shelf.scan()
+    assert "shot.heic" not in shelf.removals()
 
 
 def test_a_damaged_file_is_never_a_keeper(shelf):

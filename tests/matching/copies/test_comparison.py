@@ -8,7 +8,7 @@ from PIL import Image, ImageDraw, ImageOps
 
 from photoclust.matching.copies.comparison import compare, examine_edit
 from photoclust.matching.copies.findings import Finding
-from photoclust.matching.copies.resaving import as_stored
+from photoclust.matching.copies.pictures import as_stored
 from tests import samples
 from tests.files.made import encoded, exif_of
 from tests.matching import variants
@@ -107,7 +107,9 @@ def test_one_changed_digit_makes_another_page(format):
 
 @pytest.mark.parametrize("save", [COPIES["half size"], COPIES["WebP"], COPIES["quality 40"]])
 def test_a_copy_of_a_page_is_no_copy_of_its_sibling(save):
-    assert comparison(encoded(page(3), "PNG"), save(page(3))).proves
+    found = comparison(encoded(page(3), "PNG"), save(page(3)))
+    assert found.finding in (Finding.COPY, Finding.PROBABLE)
+    assert found.source != 2
     assert not comparison(encoded(page(8), "PNG"), save(page(3))).proves
 
 
@@ -144,7 +146,7 @@ def test_orientation_may_be_a_tag_in_either_file(orientation):
 def test_any_size_can_be_compared(width, height, factor, quality):
     first = jpeg(samples.photo("coffee").crop((200, 200, 200 + width, 200 + height)), 95)
     found = comparison(first, jpeg(samples.scaled(opened(first), factor), quality))
-    assert found.proves or min(width, height) < 32  # too few blocks may leave it in doubt
+    assert found.finding in (Finding.COPY, Finding.PROBABLE) or min(width, height) < 32
 
 
 def captioned(picture):

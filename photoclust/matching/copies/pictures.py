@@ -1,0 +1,107 @@
+"""A picture at full size, with what its file says about its coding."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
+
+import cv2
+import numpy as np
+from PIL import Image
+
+from photoclust.files.decoding import Decoded, JpegCoding
+from photoclust.files.tones import to_rgb
+from photoclust.matching.copies import blocks
+
+# The pixels of each EXIF orientation, turned back to how the file stores them.
+_AS_STORED: dict[int, Callable[[np.ndarray], np.ndarray]] = {
+    2: lambda pixels: cv2.flip(pixels, 1),
+    3: lambda pixels: cv2.flip(pixels, -1),
+    4: lambda pixels: cv2.flip(pixels, 0),
+    5: cv2.transpose,
+    6: lambda pixels: cv2.rotate(pixels, cv2.ROTATE_90_COUNTERCLOCKWISE),
+    7: lambda pixels: cv2.flip(cv2.transpose(pixels), -1),
+    8: lambda pixels: cv2.rotate(pixels, cv2.ROTATE_90_CLOCKWISE),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class CodedPicture:
+    """What is derived from the pixels is kept, since one original meets many copies."""
+
+    pixels: np.ndarray  # uint8, height × width × 3, upright
+    format: str
+    jpeg: JpegCoding | None = None
+    lossless: bool = False
+    orientation: int = 1
+    profile: bytes | None = None  # ICC; None for sRGB
+
+    @classmethod
+    def of(cls, file: Decoded, *, lossless: bool) -> Self:
+        return cls(file.pixels, file.format, file.jpeg, lossless, file.orientation, file.profile)
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return self.pixels.shape[0], self.pixels.shape[1]
+
+    @property
+    def area(self) -> int:
+        return self.shape[0] * self.shape[1]
+
+    @property
+    def codec(self) -> bool:
+        """It is lossy, but not in steps that can be read from the file: WebP, AVIF, HEIC..."""
+        return not (self.jpeg or self.lossless)
+
+    @cached_property
+    def steps(self) -> np.ndarray:
+        """The 64 luma quantiser steps for the upright picture; zeros unless it is a JPEG."""
+        table = np.array(self.jpeg.tables[0] if self.jpeg else [0] * 64, np.float32)
+        return table.reshape(blocks.SIDE, -1).T.ravel() if self.orientation > 4 else table
+
+    @property
+    def grid(self) -> tuple[int, int]:
+        """The row and column at which the first whole block of the file starts."""
+        reversed_axes = self.orientation in (3, 4, 7, 8), self.orientation in (2, 3, 6, 7)
+        top, left = np.multiply(self.shape, reversed_axes) % blocks.SIDE
+        return int(top), int(left)
+
+    @cached_property
+    def luma(self) -> np.ndarray:
+        return cv2.cvtColor(self.pixels, cv2.COLOR_RGB2GRAY)
+
+    @cached_property
+    def colours(self) -> list[np.ndarray]:
+        """Cr and Cb at half size, which is all the colour that most files store."""
+        whole = blocks.padded(self.pixels, side=2)
+        half = cv2.resize(whole, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+        return list(cv2.split(cv2.cvtColor(half, cv2.COLOR_RGB2YCrCb)))[1:]
+
+    @cached_property
+    def in_srgb(self) -> Self:
+        image, _ = to_rgb(Image.fromarray(self.pixels), self.profile, srgb=True)
+        return replace(self, pixels=np.asarray(image), profile=None)
+
+    def miniature(self) -> Self:
+        return replace(self, pixels=cv2.resize(self.pixels, (32, 32), interpolation=cv2.INTER_AREA))
+
+
+def in_one_space(first: CodedPicture, second: CodedPicture) -> list[CodedPicture]:
+    """Converting blurs the traces of compression, so it is done only if the profiles differ.
+
+    Nor is it done if one file merely lost its profile, as many programs make them.
+    """
+    both = [first, second]
+    if first.profile == second.profile:
+        return both
+    if not (first.profile and second.profile):
+        ours, theirs = first.miniature(), second.miniature()
+        converted = cv2.norm(ours.in_srgb.pixels, theirs.in_srgb.pixels)
+        if cv2.norm(ours.pixels, theirs.pixels) < converted:
+            return both
+    return [picture.in_srgb if picture.profile else picture for picture in both]
+
+
+def as_stored(pixels: np.ndarray, orientation: int) -> np.ndarray:
+    turn = _AS_STORED.get(orientation)
+    return turn(pixels) if turn else pixels
