@@ -1,6 +1,7 @@
 """What a photo file says about itself."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from photoclust.files.accounts import Account
 from photoclust.files.moments import Dated
@@ -10,6 +11,7 @@ from photoclust.files.statements import extras_of
 PREVIEW_SIDE = 640
 TINY_SIDE = 16
 FRAME_SIDE = 8  # of the frames that are kept of a video
+SAME_LENGTH = 0.3  # seconds by which containers and encoders change a video's duration
 # Nearly every camera's file has these, so `Facts.extras` leaves them out.
 _ORDINARY = frozenset({Extra.DATE, Extra.CAMERA, Extra.MAKER_NOTES})
 
@@ -55,6 +57,15 @@ class Footage:
     sound: bool
     times: tuple[float, ...]  # of the sampled frames, in seconds from the first
     frames: bytes  # each FRAME_SIDE × FRAME_SIDE × 3, upright
+
+
+class Tracks(NamedTuple):
+    """What is known of a video once all its packets have been read."""
+
+    coded: bytes  # a digest of its picture and first sound, the same in any container
+    span: float  # seconds that its frames take
+    lag: float  # seconds by which the sound starts later
+    marks: bytes | None = None  # `Facts.marks`, now with those of its further tracks
 
 
 @dataclass(frozen=True, slots=True)

@@ -62,6 +62,7 @@ _FROM_BT_2020 = (
 )
 _WHITE_NITS = 203
 _MOST_BAD_PACKETS = 300  # in a row; a recording that starts between key frames has some
+_ONWARD_SECONDS = 2  # decoding that far takes no longer than starting at a key frame
 _STEPS_BACK = (0, 1, 4, 16)  # seconds; a container with no index seeks to any packet
 
 
@@ -80,7 +81,8 @@ class Video:
             raise Unreadable(Problem.DAMAGED, "video")
         check_size((coder.width, coder.height))
         coder.thread_count = 1  # there is already a process on each core
-        self.decoded_pixels, self._start = 0, 0.0
+        self.decoded_pixels, self._start, self._played = 0, 0.0, 0.0
+        self._playing: Iterator[VideoFrame] | None = None
         if (first := next(self._decoded(), None)) is None:
             raise Unreadable(Problem.DAMAGED, "video")
         self.first, self._start = first, self.time(first)
@@ -116,6 +118,7 @@ class Video:
         return float(((ticks or 0) + (packet.duration or 0)) * packet.time_base) - self._start
 
     def seek(self, time: float) -> None:
+        self._playing = None
         ticks = (self._start + time) / (self.track.time_base or 1)
         self.container.seek(max(0, math.ceil(ticks)), stream=self.track)
 
@@ -131,6 +134,16 @@ class Video:
                     yield frame
                     yield from frames
                     return
+
+    def frames_from(self, time: float) -> Iterator[VideoFrame]:
+        """Those at or after `time`. It goes on from the last call if that stopped just before."""
+        if self._playing is None or not 0 < time - self._played <= _ONWARD_SECONDS:
+            self._playing = self.frames_near(time)
+        playing = self._playing
+        for frame in playing:
+            self._playing, self._played = playing, self.time(frame)
+            if self._played >= time:
+                yield frame
 
     def image(self, frame: VideoFrame, longest: int | None) -> Image.Image:
         """Upright RGB, with square pixels."""

@@ -49,7 +49,13 @@ def further_tracks(video: Video) -> list[Stream]:
     return [track for track in video.container.streams if track.index not in main]
 
 
-def video_said(video: Video, digest: bytes, tracks: Mapping[int, bytes] | None = None) -> Said:
+def video_said(
+    video: Video,
+    digest: bytes,
+    tracks: Mapping[int, bytes] | None = None,
+    *,
+    hides_frames: bool = False,
+) -> Said:
     """`tracks` are the digests of the further tracks, by index. Until they have been read, these
     count as the file's very own, as does a box that is too large to read.
     """
@@ -73,6 +79,8 @@ def video_said(video: Video, digest: bytes, tracks: Mapping[int, bytes] | None =
         else:
             own = digest if tracks is None else tracks[track.index]
             said.add(Extra.DATA if is_cover(track) else extra, "track", own)
+    if hides_frames:  # an editor could bring back what was trimmed
+        said.add(Extra.FRAMES, "hidden", digest)
     for name in _showing(video):
         said.add(Extra.FIELDS, "showing", name.encode())
     _read_boxes(found, video, digest, texts)

@@ -1,5 +1,6 @@
 """All that the first pass takes from a video, which is a few frames and its container's head."""
 
+import secrets
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -8,10 +9,10 @@ import xxhash
 from av.video.frame import VideoFrame
 from PIL import Image, ImageStat
 
-from photoclust.files.content import AnyPath
+from photoclust.files.content import AnyPath, is_fingerprint
 from photoclust.files.facts import FRAME_SIDE, PREVIEW_SIDE, Footage, Reading
 from photoclust.files.reading import reading_of, stated_facts
-from photoclust.files.video import Video, open_video
+from photoclust.files.video import Video, open_container, open_video
 from photoclust.files.video_facts import video_said
 from photoclust.logs import tolerating
 from photoclust.runtime.worker_process import keep_alive
@@ -21,12 +22,13 @@ LEAST_GAP = 0.5  # seconds between samples
 # Key frames are cheap. The frames between them are decoded only up to this many pixels in all,
 # which is 150 frames of Full HD.
 PIXEL_BUDGET = 300_000_000
+SOUND_RATE, SOUND_SECONDS = 4000, 30
 _BLANK = 8  # a frame whose grey levels deviate by less makes a poor poster
 _END_SECONDS = 2  # a file that holds no packet this near its stated end was cut short
 
 
 def read_video(path: AnyPath, digest: bytes) -> Reading:
-    """Its picture is its own until a scan has compared its coded tracks. Raises `Unreadable`."""
+    """Only files with the same bytes get the same `picture`. Raises `Unreadable`."""
     with open_video(path) as video:
         stated = video.stated_duration
         end = _end(video, stated)
@@ -36,7 +38,11 @@ def read_video(path: AnyPath, digest: bytes) -> Reading:
         facts = stated_facts(video_said(video, digest), video.format, video.size, False, damaged)
         facts = replace(facts, duration=duration)
         footage = Footage(_opening(video), video.sound is not None, tuple(times), b"".join(frames))
-        picture = xxhash.xxh3_64_intdigest(digest) >> 1 or 1
+        # Two different files can have one fingerprint, one after the other.
+        number = (
+            secrets.randbits(64) if is_fingerprint(digest) else xxhash.xxh3_64_intdigest(digest)
+        )
+        picture = number >> 1 or 1
         reading = reading_of(picture, facts, video.image(poster, PREVIEW_SIDE))
         return replace(reading, footage=footage)
 
@@ -47,6 +53,19 @@ def read_poster(path: AnyPath, longest: int | None) -> tuple[Image.Image, tuple[
         duration = video.stated_duration or _end(video, None)
         poster = _sample(video, duration, until_poster=True)[2]
         return video.image(poster, longest), video.size, video.format
+
+
+def read_sound(path: AnyPath) -> bytes:
+    """The start of its first sound track, as mono float32. Empty if that cannot be decoded."""
+    samples = bytearray()
+    with open_container(path) as (container, _), tolerating("Decoding sound", av.FFmpegError):
+        resampler = av.AudioResampler("flt", "mono", SOUND_RATE)
+        for frame in container.decode(audio=0):
+            for part in resampler.resample(frame):
+                samples += bytes(part.planes[0])[: 4 * part.samples]
+            if len(samples) >= 4 * SOUND_RATE * SOUND_SECONDS:
+                break
+    return bytes(samples)
 
 
 def small_frame(video: Video, frame: VideoFrame, side: int = FRAME_SIDE) -> Image.Image:
@@ -61,7 +80,7 @@ def _sample(
     times: list[float] = []
     frames: list[bytes] = []
     poster, count = None, max(1, min(MOST_SAMPLES, int(duration / LEAST_GAP)))
-    for frame in _spread(video, duration / count, count):
+    for frame in spread_frames(video, duration / count, count):
         small = small_frame(video, frame)
         times.append(video.time(frame))
         frames.append(small.tobytes())
@@ -72,7 +91,7 @@ def _sample(
     return times, frames, poster or video.first
 
 
-def _spread(video: Video, gap: float, count: int) -> Iterator[VideoFrame]:
+def spread_frames(video: Video, gap: float, count: int) -> Iterator[VideoFrame]:
     """Near each multiple of `gap`: a key frame if there is a new one, or else that very frame."""
     yield video.first
     last, onward = 0.0, False

@@ -11,6 +11,9 @@ from typing import NamedTuple
 
 from photoclust.library.albums.takeout import take_in_albums
 from photoclust.library.dating.giving import give_dates
+from photoclust.library.duplicates.groups import regroup_duplicates
+from photoclust.library.duplicates.same_videos import find_same_videos
+from photoclust.library.duplicates.similar_videos import find_similar_videos
 from photoclust.library.inventory.updating import update_inventory
 from photoclust.library.scenes.regrouping import regroup
 from photoclust.library.search import model_file
@@ -18,7 +21,16 @@ from photoclust.model import ScanReport
 from photoclust.runtime.locking import sole_writer
 from photoclust.runtime.tasks import Activity, Task
 from photoclust.runtime.workers import Workers
-from photoclust.store import catalog_updates, damage, heirs, links, milestones, parts, settings
+from photoclust.store import (
+    catalog_updates,
+    damage,
+    heirs,
+    links,
+    milestones,
+    parts,
+    settings,
+    videos,
+)
 from photoclust.store.database import DamagedCache, Store
 from photoclust.store.parts import Part
 
@@ -60,7 +72,7 @@ def rescan_as_before(store: Store, task: Task) -> ScanReport:
 def run_stages(store: Store, depth: Depth, task: Task, workers: Workers) -> None:
     """For the holder of the write lock. A stage that is up to date is skipped."""
     for part in parts.outdated(store):
-        if depth > Depth.QUICK or part in (Part.DATES, Part.PROOFS):
+        if depth > Depth.QUICK or part in (Part.DATES, Part.PROOFS, Part.VIDEOS):
             parts.drop(store, part)
     if depth > Depth.QUICK:
         settings.apply_chosen(store)
@@ -92,6 +104,26 @@ def _keep_albums(store: Store, task: Task, workers: Workers) -> bool:
     take_in_albums(store)
     heirs.note_keepers(store)
     return True
+
+
+def _check_videos(store: Store, task: Task, workers: Workers) -> bool:
+    complete = find_same_videos(store, task, workers)
+    _regroup_videos(store)
+    complete &= find_similar_videos(store, task, workers, trimmed=False)
+    _regroup_videos(store)
+    return complete
+
+
+def _find_trimmed_videos(store: Store, task: Task, workers: Workers) -> bool:
+    complete = find_similar_videos(store, task, workers, trimmed=True)
+    _regroup_videos(store)
+    return complete
+
+
+def _regroup_videos(store: Store) -> None:
+    if (found := videos.findings(store)) != videos.grouped_findings(store):
+        regroup_duplicates(store)
+        videos.note_grouped(store, found)
 
 
 def _index(store: Store, task: Task, workers: Workers) -> bool:
@@ -147,11 +179,13 @@ def _learn(store: Store, task: Task, workers: Workers) -> bool:
 STAGES = [
     Stage("dates", Depth.QUICK, _date),
     Stage("copies", Depth.QUICK, _prove_copies),
+    Stage("videos", Depth.QUICK, _check_videos),
     Stage("albums", Depth.QUICK, _keep_albums),
     Stage("index", Depth.GROUPS, _index),
     Stage("appearance", Depth.GROUPS, _look, model_file.is_there),
     Stage("links", Depth.GROUPS, _link),
     Stage("groups", Depth.GROUPS, _group),
+    Stage("trimmed videos", Depth.GROUPS, _find_trimmed_videos),
     Stage("gone", Depth.GROUPS, _forget_gone),
     Stage("synonyms", Depth.FULL, _learn),
 ]

@@ -25,6 +25,11 @@ class Change(Flag):
     STRAIGHTENED = auto()  # by any other angle
     FILTERED = auto()  # tones or colours differ over the whole frame
     MARKED = auto()  # a part differs plainly: a caption, a sticker, a heavy retouch
+    TRIMMED = auto()  # a video's start or end is cut away
+    EXTENDED = auto()
+    MUTED = auto()
+    VOICED = auto()
+    DUBBED = auto()  # it has other sound
 
     def reversed(self) -> "Change":
         """The same difference, seen from the other picture."""
@@ -38,6 +43,8 @@ _PAIRS = [
     (Change.CROPPED, Change.WIDENED),
     (Change.FRAMED, Change.UNFRAMED),
     (Change.GREYSCALE, Change.COLOURED),
+    (Change.TRIMMED, Change.EXTENDED),
+    (Change.MUTED, Change.VOICED),
 ]
 _OPPOSITES = dict(_PAIRS) | {second: first for first, second in _PAIRS}
 

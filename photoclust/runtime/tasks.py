@@ -20,6 +20,8 @@ class Activity(StrEnum):
     READING = "Reading photos"
     DATING = "Finding dates"
     COMPARING = "Checking copies"
+    CHECKING_VIDEOS = "Checking videos"
+    COMPARING_VIDEOS = "Comparing videos"
     DESCRIBING = "Studying details"
     INDEXING = "Building the index"
     RECOGNISING = "Looking at what photos show"

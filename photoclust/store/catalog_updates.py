@@ -171,7 +171,7 @@ def drop_unused(store: Store) -> None:
             RETURNING picture"""
         ).fetchall()
         if dropped:
-            for table in "statements", "footage":
+            for table in "statements", "footage", "video_tracks":
                 db.execute(f"DELETE FROM {table} WHERE digest NOT IN (SELECT digest FROM contents)")
         for table in "previews", "tinies":
             db.conn.executemany(
@@ -214,6 +214,7 @@ def _save_reading(db: Database, digest: bytes, reading: Reading) -> None:
             "REPLACE INTO footage VALUES (?, ?, ?, ?, ?)",
             [digest, footage.opening, footage.sound, json.dumps(footage.times), footage.frames],
         )
+        db.conn.execute("DELETE FROM video_tracks WHERE digest = ?", [digest])  # for its marks
         # A video that was turned in place may keep its fingerprint, and so its picture.
         db.conn.execute("DELETE FROM previews WHERE picture = ?", [picture])
     turned = "SELECT 1 FROM tinies WHERE picture = ? AND width != ?"

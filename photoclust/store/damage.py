@@ -13,6 +13,7 @@ from photoclust.store.database import DamagedCache, Store
 
 # Tables whose rows stand alone, so that a bad page costs only the rows on it; with their keys.
 _BY_FILE = {
+    "footage": "digest",
     "contents": "digest",
     "statements": "digest",
     "previews": "picture",

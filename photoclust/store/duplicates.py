@@ -35,7 +35,8 @@ def originals(store: Store) -> dict[int, int]:
 def copies(store: Store) -> dict[int, Copy]:
     """The proved copies, less those that the user marked as different from one of their family."""
     rows = store.db.execute(
-        f"SELECT * FROM copies WHERE {_HAS_FILE('copies.picture')} AND {_HAS_FILE('original')}"
+        f"""SELECT * FROM (SELECT * FROM copies UNION ALL SELECT *, 1 FROM same_videos) copies
+        WHERE {_HAS_FILE("copies.picture")} AND {_HAS_FILE("original")}"""
     )
     found = {picture: Copy(original, bool(identical)) for picture, original, identical in rows}
     for pair in sorted(different(store)):

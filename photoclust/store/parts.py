@@ -14,6 +14,7 @@ _FIRST_METHOD = 1  # of whatever was stored before methods were noted
 class Part(StrEnum):
     DATES = "dates"
     PROOFS = "proofs"
+    VIDEOS = "videos"
     GROUPS = "groups"
     DESCRIPTIONS = "descriptions"
     VOCABULARY = "vocabulary"
@@ -36,6 +37,7 @@ _PARTS = {
         "sketches copy_candidates preview_changes copy_comparisons edit_comparisons"
         " copies near_copies",
     ),
+    Part.VIDEOS: _Contents(1, "video_tracks same_videos searched_videos video_pairs"),
     Part.GROUPS: _Contents(3, "duplicate_members lookalikes scene_members scene_graph clusterings"),
     Part.DESCRIPTIONS: _Contents(1, "descriptions", (Part.VOCABULARY,)),
     Part.VOCABULARY: _Contents(1, "vocabularies", (Part.SEGMENTS, Part.SYNONYMS)),

@@ -68,6 +68,7 @@ def could_be_duplicates(store: Store, pairs: Iterable[tuple[int, int]]) -> bool:
         return False
     rows = store.db.execute(
         """SELECT picture, original FROM copies UNION ALL SELECT a, b FROM near_copies
+        UNION ALL SELECT * FROM same_videos UNION ALL SELECT longer, shorter FROM video_pairs
         UNION ALL SELECT a, b FROM links WHERE relation = 'edit'"""
     )
     repeated = {picture for row in rows for picture in row}

@@ -28,3 +28,21 @@ def create_videos(db: Database) -> None:
     db.table("live_photos").create_index(["folder"])
     # Videos were only counted, so the next scan looks at them again.
     db.execute("UPDATE other_files SET kind = 'other', settled = NULL WHERE kind != 'skipped'")
+
+
+@cache()
+def create_video_comparisons(db: Database) -> None:
+    db.execute(
+        """CREATE TABLE video_tracks (
+            digest BLOB PRIMARY KEY,
+            coded BLOB NOT NULL,
+            span REAL NOT NULL,
+            lag REAL NOT NULL
+        ) WITHOUT ROWID"""
+    )
+    db.table("same_videos").create({"picture": int, "original": int}, pk="picture")
+    db.table("grouped_videos").create({"findings": bytes})
+    db.table("searched_videos").create({"picture": int}, pk="picture")
+    db.table("video_pairs").create(
+        {"longer": int, "shorter": int, "related": int, "change": int}, pk=("longer", "shorter")
+    )

@@ -128,7 +128,7 @@ class Intake:
             stamp, reading = outcome
             unread = replace(unread, entry=unread.entry._replace(stamp=stamp))
             if reading:
-                picture = self._earlier.get(digest, reading.picture)
+                picture = self._earlier_picture(unread, digest) or reading.picture
                 self._batch.readings[digest] = replace(reading, picture=picture)
                 self._outcomes[digest] = picture
                 if reading.footage:
@@ -141,12 +141,21 @@ class Intake:
                 else:
                     self._accept(twin, digest, settled)
 
+    def _earlier_picture(self, unread: Unread, digest: bytes) -> int | None:
+        if not is_fingerprint(digest):
+            return self._earlier.get(digest)
+        row = self._row_of(unread, digest)
+        return row.picture if row and row.digest == digest else None
+
+    def _row_of(self, unread: Unread, digest: bytes) -> FileRow | None:
+        if unread.resident or (unread.likely and unread.likely.digest == digest):
+            return unread.resident or unread.likely
+        return next(reversed(self._unclaimed.get(digest, [])), None)
+
     def _accept(self, unread: Unread, digest: bytes, picture: int) -> None:
-        row = unread.resident
-        if row is None and unread.likely and unread.likely.digest == digest:
-            row = unread.likely
-        if row is None and self._unclaimed.get(digest):
-            row = self._unclaimed[digest].pop()
+        row = self._row_of(unread, digest)
+        if row and row not in (unread.resident, unread.likely):
+            self._unclaimed[digest].pop()
         is_photo = digest not in self._videos
         if row is None or row.state == "missing":
             self.added += is_photo

@@ -7,6 +7,7 @@ from functools import cache
 
 from photoclust import __version__
 from photoclust.files import walking
+from photoclust.files.content import is_fingerprint
 from photoclust.files.walking import Entry, Listing
 from photoclust.store.catalog_updates import CatalogUpdate, FileRow, OtherFile, State
 
@@ -62,8 +63,10 @@ def survey(
                 likely = None
             if likely:
                 claimed.add(likely.id)
+        # While a video was missing, another file may have been given its fingerprint.
+        doubtful = likely and likely.state == "missing" and is_fingerprint(likely.digest)
         # Renaming a folder leaves the stamps of its files as they were.
-        if likely and likely.stamp == entry.stamp and likely.digest in cached:
+        if likely and likely.stamp == entry.stamp and likely.digest in cached and not doubtful:
             if likely.path != path or likely.state != "present" or likely.mount != entry.mount:
                 revised.append(row_for(entry, likely.id, likely.digest, likely.picture))
                 if likely.state == "missing":
