@@ -56,6 +56,15 @@ class Photo(NamedTuple):
         return "photo" if self.duration is None else "video"
 
     @property
+    def length(self) -> str:
+        """A video's duration as a player shows it. Empty for a photo."""
+        if self.duration is None:
+            return ""
+        minutes, seconds = divmod(max(1, round(self.duration)), 60)
+        start = f"{minutes // 60}:{minutes % 60:02}" if minutes >= 60 else minutes
+        return f"{start}:{seconds:02}"
+
+    @property
     def name(self) -> str:
         return os.path.basename(self.path)
 
@@ -83,6 +92,7 @@ class Folder:
     photos: int
     offline: bool
     role: Role = "normal"
+    videos: int = 0
 
 
 @dataclass(frozen=True, slots=True)

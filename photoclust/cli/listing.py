@@ -29,7 +29,7 @@ def groups(library: Library, kind: GroupKind, as_json: bool) -> None:
         title = f"{number} {group.name}".rstrip()
         for member in group.members:
             photo = member.photo
-            size = f"{photo.width} × {photo.height}"
+            size = f"{photo.width} × {photo.height}" + f", {photo.length}" * bool(photo.length)
             rows.append([title, member.label, size, file_size(photo.size), photo.path])
         rows.append([])
     print_table(["Group", "" if kind == "scenes" else "Is", "Pixels", "Size", "Path"], rows)
@@ -66,6 +66,8 @@ def _described(member: Member) -> dict[str, Any]:
     photo = member.photo
     return {
         "path": photo.path,
+        "kind": photo.kind,
+        "duration": photo.duration,
         "relation": member.relation,
         "label": member.label,
         "reason": member.reason,

@@ -2,7 +2,7 @@
 
 import os
 import stat
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import BinaryIO
 
@@ -63,13 +63,13 @@ def digest_of(data: bytes) -> bytes:
     return xxhash.xxh3_128_digest(data)
 
 
-def digest_of_file(path: AnyPath) -> bytes:
-    """`digest_of` the file's bytes, whatever they are."""
+def digest_of_file(path: AnyPath, check: Callable[[], object] = keep_alive) -> bytes:
+    """`digest_of` the file's bytes, whatever they are. `check` is called after each block."""
     digest = xxhash.xxh3_128()
     with opened_file(path) as file:
         while block := file.read(_BLOCK_BYTES):
             digest.update(block)
-            keep_alive()
+            check()
     return digest.digest()
 
 

@@ -3,13 +3,15 @@
 import io
 import os
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from PIL import Image, JpegImagePlugin
 
-from photoclust.files.content import read_photo
-from photoclust.files.opening import Opened, Size, decoder_errors, open_photo
+from photoclust.files.content import IsVideo, read_photo
+from photoclust.files.opening import Opened, Size, decoder_errors, open_photo, open_poster
 from photoclust.files.rendering import render
+from photoclust.runtime.workers import in_a_worker
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,9 +38,15 @@ def decode(
 ) -> Decoded:
     """Decode a file, or its bytes, to at most `longest` pixels a side. Raises `Unreadable`.
 
-    With `srgb=False`, RGB pixels stay in the file's own colour space.
+    With `srgb=False`, RGB pixels stay in the file's own colour space. A video's file gives its
+    poster frame.
     """
-    opened = open_photo(source if isinstance(source, bytes) else read_photo(source), longest)
+    try:
+        opened = open_photo(source if isinstance(source, bytes) else read_photo(source), longest)
+    except IsVideo:
+        if isinstance(source, bytes):
+            raise
+        opened = in_a_worker(partial(open_poster, longest=longest), os.fspath(source))
     image, profile = render(opened, longest, srgb=srgb)
     return Decoded(
         np.asarray(image), opened.size, opened.format, profile, opened.orientation, _coding(opened)

@@ -113,6 +113,13 @@ def open_photo(data: bytes, longest: int | None = None, budget: int = MOST_PIXEL
         )
 
 
+def open_poster(path: str, longest: int | None) -> Opened:
+    """The frame that stands for a video. For a worker process."""
+    from photoclust.files.video_reading import read_poster
+
+    return read_poster(path, longest)
+
+
 @contextmanager
 def decoder_errors(name: str) -> Iterator[None]:
     """Decoders meet bad data with every kind of exception."""

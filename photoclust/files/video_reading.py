@@ -11,7 +11,9 @@ from PIL import Image, ImageStat
 
 from photoclust.files.content import AnyPath, is_fingerprint
 from photoclust.files.facts import FRAME_SIDE, PREVIEW_SIDE, Footage, Reading
+from photoclust.files.opening import Opened
 from photoclust.files.reading import reading_of, stated_facts
+from photoclust.files.statements import Said
 from photoclust.files.video import Video, open_container, open_video
 from photoclust.files.video_facts import video_said
 from photoclust.logs import tolerating
@@ -47,12 +49,18 @@ def read_video(path: AnyPath, digest: bytes) -> Reading:
         return replace(reading, footage=footage)
 
 
-def read_poster(path: AnyPath, longest: int | None) -> tuple[Image.Image, tuple[int, int], str]:
-    """The frame that the preview shows, with the video's size and format."""
+def read_poster(path: AnyPath, longest: int | None) -> Opened:
+    """The frame that the preview shows."""
     with open_video(path) as video:
         duration = video.stated_duration or _end(video, None)
         poster = _sample(video, duration, until_poster=True)[2]
-        return video.image(poster, longest), video.size, video.format
+        return Opened(video.image(poster, longest), video.format, video.size, 1)
+
+
+def read_video_said(path: AnyPath) -> Said:
+    """What a video's container says, in full. Raises `Unreadable`."""
+    with open_video(path) as video:
+        return video_said(video, b"")
 
 
 def read_sound(path: AnyPath) -> bytes:

@@ -21,6 +21,7 @@ from photoclust.gui.review import feature as review
 from photoclust.gui.review.page import ReviewPage
 from photoclust.gui.search.feature import SearchPage, add_search
 from photoclust.gui.settings import feature as settings
+from photoclust.gui.viewer import playing
 from photoclust.gui.window import MainWindow
 from photoclust.gui.workspace import Workspace
 from photoclust.library.api import Library
@@ -34,6 +35,7 @@ PAGES: dict[str, list[type[Page]]] = {
 # Each is called with the finished window, to add its commands and widgets.
 FEATURES: list[Callable[[MainWindow], object]] = [
     lambda window: DropTarget(window.workspace),
+    playing.add_to,
     add_search,
     places.add_to,
     review.add_to,
@@ -68,7 +70,7 @@ def _report(workspace: Workspace, report: ScanReport, asked: bool) -> None:
     ]
     if news:
         workspace.notice_requested.emit("Scan finished: " + ", ".join(news))
-    elif asked and report.photos:
+    elif asked and (report.photos or report.videos):
         workspace.jobs.start(workspace.library.folders, partial(_report_no_news, workspace))
 
 

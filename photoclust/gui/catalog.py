@@ -41,6 +41,7 @@ class Photos:
     items: list[Photo] = field(default_factory=list)
     moments: np.ndarray = field(default_factory=lambda: np.empty(0, MOMENT))
     years: list[str] = field(default_factory=list)  # newest first
+    videos: int = 0  # among the items
 
 
 @dataclass(frozen=True, eq=False)
@@ -124,12 +125,13 @@ class Catalog(QObject):
         self._jobs.start(lambda: feed.read(feed.value), deliver, fail)
 
     def _read_photos(self, old: Photos) -> Photos:
-        photos = self._library.photos()
+        photos = self._library.items()
         if not _share(old.items, photos):
             return old
         moments = np.fromiter((moment(photo) for photo in photos), MOMENT, len(photos))
         years = np.unique(moments.astype("S4").view(">u4"))[::-1].astype(">u4").view("S4")
-        return Photos(photos, moments, [year.decode() for year in years])
+        videos = sum(photo.duration is not None for photo in photos)
+        return Photos(photos, moments, [year.decode() for year in years], videos)
 
     def _read_groups(self, kind: GroupKind, old: Groups) -> Groups:
         groups = self._library.groups(kind)

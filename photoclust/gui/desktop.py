@@ -1,4 +1,4 @@
-"""The file manager and the clipboard."""
+"""The file manager, the video player and the clipboard."""
 
 import os
 import shutil
@@ -11,9 +11,11 @@ from PySide6.QtCore import QMimeData, QUrl
 from PySide6.QtGui import QDesktopServices, QGuiApplication
 
 from photoclust.errors import PhotoclustError
+from photoclust.files.walking import VIDEO_SUFFIXES, suffix
 from photoclust.gui.jobs import Jobs
 
 REPLY_MS = 5000
+_PLAYABLE = VIDEO_SUFFIXES | set(b".asf .f4v .lrv .mod .mp .ogg .rm .ts".split())
 
 
 def show_in_folder(jobs: Jobs, path: str) -> None:
@@ -24,6 +26,20 @@ def show_in_folder(jobs: Jobs, path: str) -> None:
             raise PhotoclustError(f"No file manager could be opened. The file is at {path}")
 
     jobs.start(lambda: _select_in_file_manager(path), finish)
+
+
+def play(jobs: Jobs, path: str) -> None:
+    """In the system's player."""
+    name = os.path.basename(path)
+    # The system goes by the ending, and would run a video that is named as a program.
+    if suffix(os.fsencode(name)) not in _PLAYABLE:
+        raise PhotoclustError(f"{name} is a video, but your player needs a name that says so")
+
+    def finish(_: None) -> None:
+        if not QDesktopServices.openUrl(_url(path)):
+            raise PhotoclustError(f"No video player could be opened. The file is at {path}")
+
+    jobs.start(lambda: _check_present(path), finish)
 
 
 def copy_files(paths: list[str]) -> None:
@@ -47,9 +63,13 @@ def _url(path: str) -> QUrl:
     return QUrl.fromEncoded(Path(path).as_uri().encode())
 
 
-def _select_in_file_manager(path: str) -> bool:
+def _check_present(path: str) -> None:
     if not os.path.lexists(path):
         raise PhotoclustError(f"{path} is not there now. Is its drive connected?")
+
+
+def _select_in_file_manager(path: str) -> bool:
+    _check_present(path)
     if sys.platform == "win32":
         subprocess.run(["explorer", "/select,", path], check=False)  # its status means nothing
         return True

@@ -22,7 +22,7 @@ from photoclust.gui.workspace import Workspace
 from photoclust.model import Details, Member, Photo
 
 WIDTH = 272
-MOST_ROWS = 14
+MOST_ROWS = 15
 LONGEST_TEXT = 600
 TROUBLES = {
     "Offline": "Its drive is not connected. A stored preview is shown instead.",
@@ -45,6 +45,8 @@ def describe(
         "Caption": details.caption if details else None,
         "Keywords": ", ".join(details.keywords) if details else None,
         "Camera": photo.camera,
+        "Length": photo.length,
+        "Live Photo": photo.clip and os.path.basename(photo.clip),
         "Dimensions": f"{wording.dimensions(photo)}{wording.DOT}{megapixels:.1f} MP",
         "File": f"{photo.format}{wording.DOT}{wording.file_size(photo.size)}",
         "Folder": os.path.dirname(photo.path),

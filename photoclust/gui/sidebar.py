@@ -97,7 +97,9 @@ class Sidebar(QFrame):
         for folder in self._workspace.catalog.folders.value:
             glyph, note = ("cloud-slash", "Offline") if folder.offline else ROLE_MARKS[folder.role]
             name = wording.folder_name(folder.path)
-            self.entries.append(Entry(name, folder.path, glyph, folder.photos, note))
+            self.entries.append(
+                Entry(name, folder.path, glyph, folder.photos + folder.videos, note)
+            )
         self.list.blockSignals(True)
         while self.list.count() > len(self.entries):
             self.list.takeItem(self.list.count() - 1)

@@ -56,6 +56,22 @@ def dimensions(photo: Photo) -> str:
     return f"{photo.width} × {photo.height}"
 
 
+def motion(photo: Photo) -> str:
+    """A video's length, or that a photo has a clip."""
+    return photo.length or ("Live" if photo.clip else "")
+
+
+def kind(photo: Photo) -> str:
+    """Nothing for a plain photo."""
+    return f"Video, {photo.length}" if photo.length else "Live Photo" if photo.clip else ""
+
+
+def items(total: int, videos: int) -> str:
+    """Such as "12 photos and 1 video"."""
+    parts = [count(total - videos, "photo")] if total > videos or not videos else []
+    return " and ".join(parts + [count(videos, "video")] * bool(videos))
+
+
 def moment(photo: Photo) -> str:
     """When it was taken, as far as is known, in ISO 8601."""
     return photo.date or photo.taken or "1970-01-01T00:00:00"

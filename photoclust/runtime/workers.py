@@ -139,6 +139,15 @@ class Workers:
                     thread.join(_POLL_SECONDS)
 
 
+def in_a_worker(function: Callable[[Item], Result], item: Item) -> Result:
+    """One job in a process of its own. Raises what it raises, or `Crashed`."""
+    with Workers(1) as workers:
+        ((_, outcome),) = workers.map(function, [item], Task())
+    if isinstance(outcome, PhotoclustError):
+        raise outcome
+    return outcome
+
+
 class _Worker:
     """One process, replaced when it dies."""
 

@@ -144,12 +144,13 @@ def folders(store: Store) -> list[Folder]:
     """By path. A folder is offline if it has photos and the last scan reached none of them."""
     found = []
     for path, role in store.db.execute("SELECT path, role FROM folders ORDER BY path").fetchall():
-        count, offline = store.db.execute(
-            f"""SELECT count(*) - count(duration), min(state = 'offline') FROM {_ITEMS}
+        count, videos, offline = store.db.execute(
+            f"""SELECT count(*) - count(duration), count(duration), min(state = 'offline')
+            FROM {_ITEMS}
             AND path >= ? AND path < ?""",
             span(path),
         ).fetchone()
-        found.append(Folder(os.fsdecode(path), count, bool(offline), role))
+        found.append(Folder(os.fsdecode(path), count, bool(offline), role, videos))
     return found
 
 

@@ -43,7 +43,7 @@ def files(store: Store) -> list[VideoFile]:
         FROM files CROSS JOIN footage USING (digest) CROSS JOIN contents USING (digest)
         WHERE state != 'missing' ORDER BY id"""
     )
-    return [VideoFile(*row[:2], Stamp(*row[2:5]), *row[5:]) for row in rows]
+    return [VideoFile._make((*row[:2], Stamp(*row[2:5]), *row[5:])) for row in rows]
 
 
 def footage(store: Store, video: VideoFile) -> Footage:

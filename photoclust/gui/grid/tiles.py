@@ -10,7 +10,14 @@ from photoclust.gui.grid.contents import Contents, Heading
 from photoclust.gui.grid.layout import Metrics
 from photoclust.gui.grid.thumbnails import Thumbnails
 from photoclust.gui.look import theme
-from photoclust.gui.widgets.drawing import RIGHT, draw_pill, draw_text, fill_rounded, stroke_rounded
+from photoclust.gui.widgets.drawing import (
+    RIGHT,
+    draw_pill,
+    draw_play_sign,
+    draw_text,
+    fill_rounded,
+    stroke_rounded,
+)
 from photoclust.gui.workspace import Workspace
 from photoclust.model import Box, Photo
 
@@ -91,11 +98,33 @@ class Tiles:
             corner, room = frame.topLeft() + QPointF(6, 6), frame.width() - 12
             ink = theme.WHITE if photo.offline else theme.MARKER
             draw_pill(painter, corner, room, trouble, self.badge_font, ink, theme.SCRIM)
+        if motion := wording.motion(photo):
+            self._paint_motion(painter, frame, motion)
+
+    def _paint_motion(self, painter: QPainter, frame: QRectF, text: str) -> None:
+        """At the bottom right: a play sign, with `text` where there is room."""
+        metrics = QFontMetrics(self.badge_font)
+        height, words = metrics.height() + 4, metrics.horizontalAdvance(text) + 6
+        roomy = height + words + 12 <= frame.width() and frame.height() >= 3 * height
+        badge, inset = QRectF(0, 0, height + words * roomy, height), 6 if roomy else 2
+        badge.moveBottomRight(frame.bottomRight() - QPointF(inset, inset))
+        fill_rounded(painter, badge, theme.SCRIM, height / 2)
+        sign = QPointF(badge.left() + height * 0.55, badge.center().y())
+        draw_play_sign(painter, sign, height * 0.45, theme.WHITE)
+        if roomy:
+            draw_text(
+                painter, badge.adjusted(height - 1, 0, 0, 0), text, self.badge_font, theme.WHITE
+            )
 
     def describe(self, contents: Contents, index: int) -> list[str]:
         """Lines for a tooltip or a screen reader."""
         photo, member = contents.photos[index], contents.member(index)
-        facts = [wording.day(wording.moment(photo)), measures(photo), wording.trouble(photo)]
+        facts = [
+            wording.day(wording.moment(photo)),
+            wording.kind(photo),
+            measures(photo),
+            wording.trouble(photo),
+        ]
         verdict = ": ".join(filter(None, [member.label, member.reason])) if member else ""
         return [
             photo.name,

@@ -29,8 +29,8 @@ class PhotosPage(GridPage):
         self.when_empty = Notice(
             "image",
             "No photos found",
-            "photoclust reads JPEG, HEIC, PNG, camera RAW and most other photo formats, in "
-            "subfolders too. Files that it could not read are listed under Skipped.",
+            "photoclust reads JPEG, HEIC, PNG, camera RAW and most other photo and video formats, "
+            "in subfolders too. Files that it could not read are listed under Skipped.",
             "Add Another Folder…",
             workspace.commands.named["add folder"].trigger,
         )
@@ -40,7 +40,7 @@ class PhotosPage(GridPage):
         return partial(arrange_photos, self.feed.value, wanted, order, short_path)
 
     def describe(self, contents: Contents) -> str:
-        total = wording.count(self.count, "photo")
+        total = wording.items(self.count, self.feed.value.videos)
         return f"{len(contents):,} of {total}" if self.filtered else total
 
 
@@ -67,7 +67,8 @@ class FolderPage(PhotosPage):
         return replace(super().filter(), folder=os.path.join(self.folder, ""))
 
     def describe(self, contents: Contents) -> str:
-        parts = [wording.count(len(contents), "photo"), wording.printable(self.folder)]
+        noun = "item" if self.feed.value.videos else "photo"
+        parts = [wording.count(len(contents), noun), wording.printable(self.folder)]
         folders = self.workspace.catalog.folders.value
         if any(folder.offline and folder.path == self.folder for folder in folders):
             parts.insert(1, "Offline: connect its drive to open the originals")

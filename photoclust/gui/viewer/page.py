@@ -139,7 +139,7 @@ class Viewer(Page):
         member = self.contents.member(self.index) if browsing else None
         facts = ["Not added to your library"]
         if photo:
-            facts = [member.label if member else "", wording.trouble(photo)]
+            facts = [member.label if member else "", wording.trouble(photo), wording.kind(photo)]
             facts += [wording.day_and_time(wording.moment(photo)), wording.dimensions(photo)]
         self.heading.setText(wording.printable(viewable.name))
         self.subheading.setText(wording.DOT.join(filter(None, facts)))

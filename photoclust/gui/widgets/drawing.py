@@ -61,6 +61,13 @@ def draw_pill(
     draw_text(painter, rect.adjusted(6, 0, -6, 0), text, font, ink, CENTRE)
 
 
+def draw_play_sign(painter: QPainter, centre: QPointF, height: float, colour: QColor) -> None:
+    corners = (-0.43, -0.5), (-0.43, 0.5), (0.43, 0)
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(colour)
+    painter.drawPolygon(QPolygonF([centre + QPointF(*corner) * height for corner in corners]))
+
+
 def draw_outline(painter: QPainter, outline: QPolygonF) -> None:
     """A bright line on a dark one, which shows on any photo."""
     painter.setBrush(Qt.BrushStyle.NoBrush)

@@ -2,11 +2,11 @@
 
 import os
 import stat
-from collections.abc import Container
+from collections.abc import Callable, Container
 
 from photoclust.errors import Cancelled, PhotoclustError, Unreadable
 from photoclust.files import trash
-from photoclust.files.content import digest_of_file
+from photoclust.files.content import digest_of_file, fingerprint_of_file, is_fingerprint
 from photoclust.files.walking import inode, mount_point, stamp_of
 from photoclust.library.cleanup import carrying
 from photoclust.library.cleanup.by_folder import emptied_by, is_litter
@@ -31,7 +31,7 @@ class _Stays(Exception):
 def apply_plan(store: Store, plan: Plan, task: Task) -> Report:
     """For the holder of the write lock. Cancelling stops between two photos."""
     heirs.note_removals(store, [(removal.photo, removal.keeper) for removal in plan.removals])
-    mover = _Mover(store, plan)
+    mover = _Mover(store, plan, task)
     going = {removal.photo.path for removal in plan.removals}
     try:
         task.begin(MOVING, len(plan.removals))
@@ -46,8 +46,8 @@ def apply_plan(store: Store, plan: Plan, task: Task) -> Report:
 
 
 class _Mover:
-    def __init__(self, store: Store, plan: Plan) -> None:
-        self._store, self._companions = store, plan.companions
+    def __init__(self, store: Store, plan: Plan, task: Task) -> None:
+        self._store, self._companions, self._task = store, plan.companions, task
         self._rules = Rules(store)
         self._roots = [os.fsdecode(path) for path in catalog.folder_paths(store)]
         self._batch = journal.begin(store)
@@ -100,15 +100,24 @@ class _Mover:
         if not removal.picked:
             for _, reason in self._rules.reservations(photo, keeper, thorough=True):
                 raise _Stays(reason)
-        if _identity(theirs, keeper.path, best).digest != removal.keeper_digest:
+        if not self._unchanged(removal, keeper.path, removal.keeper_digest, theirs, best):
             raise _Stays("The best file has changed since the scan.")
-        identity = _identity(ours, photo.path, "It")
-        if identity.digest != removal.digest:
+        if not (identity := self._unchanged(removal, photo.path, removal.digest, ours, "It")):
             raise _Stays("It has changed since the scan.")
         for path, before, subject in (photo.path, ours, "It"), (keeper.path, theirs, best):
             if stamp_of(_status(path, subject)) != stamp_of(before):
                 raise _Stays(f"{subject} is being written to.")
         return identity
+
+    def _unchanged(
+        self, removal: Removal, path: str, known: bytes, status: os.stat_result, subject: str
+    ) -> trash.Identity | None:
+        """Reads the whole file. A fingerprint will do only for what the user picked."""
+        identity = _identity(status, path, subject, self._task.check)
+        if removal.picked and is_fingerprint(known):
+            with tolerating(f"Reading {path}", Unreadable):
+                return identity if fingerprint_of_file(path) == known else None
+        return identity if identity.digest == known else None
 
     def _move(self, file: int | None, path: str, identity: trash.Identity, keeper: str) -> None:
         store, folder = self._store, os.path.dirname(path)
@@ -149,9 +158,11 @@ def _status(path: str, subject: str) -> os.stat_result:
     return status
 
 
-def _identity(status: os.stat_result, path: str, subject: str) -> trash.Identity:
+def _identity(
+    status: os.stat_result, path: str, subject: str, check: Callable[[], object] = lambda: None
+) -> trash.Identity:
     try:
-        digest = digest_of_file(path)
+        digest = digest_of_file(path, check)
     except Unreadable as error:
         raise _Stays(f"{subject} could not be read: {error}.") from None
     return trash.Identity(status.st_size, stamp_of(status).modified, inode(status), digest)

@@ -15,7 +15,9 @@ from photoclust.library.cleanup.attached import Attached
 from photoclust.library.cleanup.plans import Plan, Removal
 from photoclust.library.cleanup.rules import Rules
 from photoclust.library.duplicates.scanned_files import scanned_files
+from photoclust.library.duplicates.video_jobs import video_statements
 from photoclust.logs import tolerating
+from photoclust.runtime.workers import in_a_worker
 from photoclust.store import carries
 from photoclust.store.carries import Carry
 from photoclust.store.database import Store
@@ -62,7 +64,11 @@ def carry(store: Store, cleanup: int, removal: Removal, attached: Attached) -> N
     if not loss.carriable or (path := attached.sidecar_for(keeper)) is None:
         raise NotCarried(" ".join(loss.reasons))
     try:
-        accounts = [read_said(read_photo(photo.path)), *(b.said for b in attached.beside(photo))]
+        if photo.kind == "video":
+            inside = in_a_worker(video_statements, photo.path)
+        else:
+            inside = read_said(read_photo(photo.path))
+        accounts = [inside, *(b.said for b in attached.beside(photo))]
         values, before = _values(loss.lost, accounts), _content(path)
         after = xmp_writing.amended(before, values)
         if any(_account(before).beyond(_account(after))):

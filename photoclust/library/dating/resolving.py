@@ -66,7 +66,9 @@ def _resolve_folder(
     has_sidecars = any(name.lower().endswith((".xmp", ".json")) for name in sizes)
     if has_sidecars:
         sizes |= {os.path.basename(os.fsdecode(file.path)): 0 for file in files}
-    companions, known = Companions(lambda _: sizes), dates.file_inputs(store, (f.id for f in files))
+    # A video that the scan took as an item is no Live Photo's clip.
+    companions = Companions(lambda _: sizes, lambda path: path not in marks)
+    known = dates.file_inputs(store, (file.id for file in files))
     for file in files:
         path = os.fsdecode(file.path)
         own = companions.of(path) if has_sidecars else []

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from photoclust.errors import Problem
 from photoclust.files.content import Inaccessible, digest_of_file
 from photoclust.files.facts import Footage, Tracks
+from photoclust.files.statements import Said
 from photoclust.files.walking import Stamp
 from photoclust.library.inventory.read_job import current_stamp
 from photoclust.matching.relations import Change
@@ -28,6 +29,12 @@ def hash_tracks(video: VideoFile) -> Tracks:
 
     with _as_scanned(video.path, video.stamp):
         return read_tracks(video.path, video.digest)
+
+
+def video_statements(path: str) -> Said:
+    from photoclust.files.video_reading import read_video_said
+
+    return read_video_said(path)
 
 
 def compare_videos(pair: tuple[Recording, Recording]) -> Change | None:

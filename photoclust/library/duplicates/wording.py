@@ -52,6 +52,13 @@ _SENTENCES = {
     Reason.EDITED: _ANOTHER_VERSION,
     Reason.UNEDITED: _ANOTHER_VERSION,
 }
+_VIDEO_SENTENCES = {
+    Reason.RICHEST: "It has the same picture and sound as the others, and the richest metadata.",
+    Reason.ANY: "The files hold the same picture and sound, so any one would do.",
+    Reason.PREFERRED: "It is the same video as the others, and is in a preferred folder.",
+    Reason.PROTECTED: "It is the same video as the others, and is in a protected folder.",
+    Reason.SAME_PIXELS: "The same coded picture and sound.",
+}
 
 
 def member(row: MemberRow, photo: Photo, reference: Photo, *, of_an_edit: bool) -> Member:
@@ -63,6 +70,8 @@ def member(row: MemberRow, photo: Photo, reference: Photo, *, of_an_edit: bool) 
 
 
 def sentence(reason: Reason, photo: Photo, reference: Photo) -> str:
+    if photo.kind == "video" and reason in _VIDEO_SENTENCES:
+        return _VIDEO_SENTENCES[reason]
     if reason == Reason.LOSSY_SOURCE:
         return f"The {reference.format} holds the same pixels, and was made from it."
     if reason != Reason.SAVED_AGAIN:

@@ -57,7 +57,10 @@ def _figure(entry: Entry, preview: bytes | None) -> str:
     name = html.escape(photo.name)
     source = f' src="data:image/jpeg;base64,{_thumbnail(preview)}"' if preview else ""
     label = f"<b>{html.escape(entry.label)}</b>" if entry.label else ""
-    facts = " · ".join(filter(None, [f"{photo.width} × {photo.height}", (photo.taken or "")[:10]]))
+    video = photo.length and f"Video, {photo.length}"
+    facts = " · ".join(
+        filter(None, [video, f"{photo.width} × {photo.height}", (photo.taken or "")[:10]])
+    )
     # A sheet gets passed on, so it names the folder without the path that leads there.
     folder = html.escape(os.path.basename(os.path.dirname(photo.path)))
     return (

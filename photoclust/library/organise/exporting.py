@@ -21,7 +21,7 @@ from photoclust.store.database import Store
 Format = Literal["folders", "csv", "html"]
 SUFFIXES = {"folders": "", "csv": ".csv", "html": ".html"}
 MOST_ON_A_SHEET = 10_000  # about 250 MB, which is as much as a browser opens
-COLUMNS = "group", "path", "is", "score", "width", "height", "bytes", "taken", "camera"
+COLUMNS = "group", "path", "is", "score", "width", "height", "bytes", "taken", "camera", "seconds"
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,7 +76,14 @@ def _rows(parcel: Parcel, task: Task) -> Iterator[tuple[object, ...]]:
     for name, entries in parcel.sections:
         for photo, label, score in entries:
             facts = photo.width, photo.height, photo.size, photo.taken, photo.camera
-            yield name, photo.path, label, score, *facts
+            yield (
+                name,
+                photo.path,
+                label,
+                score,
+                *facts,
+                photo.duration and round(photo.duration, 2),
+            )
             task.advance()
 
 
