@@ -49,7 +49,8 @@ _PICTURE_NAMES = (b".tif", b".tiff")
 
 def read_exif(said: Said, tiff: Tiff, group: IFD | None = None) -> Directory:
     """Returns the first directory. `group` says what that is, if it is not the main one."""
-    main = next(tiff.pages(), {})
+    pages = tiff.pages()
+    main, thumbnail = next(pages, {}), next(pages, {})
     gps = main if group == IFD.GPSInfo else tiff.child(main, IFD.GPSInfo)
     detail = tiff.child(main, IFD.Exif)
     tiff.child(detail, IFD.Interop)  # says nothing, but is part of the file
@@ -58,7 +59,7 @@ def read_exif(said: Said, tiff: Tiff, group: IFD | None = None) -> Directory:
     if group != IFD.GPSInfo:
         _read_dates(said, main | detail)
         said.software = said.software or _text(main, Base.Software)
-        for tag, entry in (*main.items(), *detail.items()):
+        for tag, entry in (*main.items(), *detail.items(), *thumbnail.items()):
             if tag not in TECHNICAL and tag not in _DATE_TAGS:
                 _read_tag(said, tag, entry)
     return main

@@ -151,7 +151,7 @@ class Said:
         """Programs rewrite fractions, so a number counts to three digits, a height to a metre."""
         extra, topic, _ = PROPERTIES[name]
         value = numbers_key([round(round(number, 2)) if topic == "altitude" else number])
-        if number or extra == Extra.CAMERA:
+        if number:  # 0 is what programs write for unknown
             self.statements.append(Statement(extra, _digest(topic, [value]), name, text))
 
     def add_date(self, source: Source, moment: Moment | None) -> None:

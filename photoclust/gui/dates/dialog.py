@@ -41,7 +41,7 @@ class DateDialog(QDialog):
         self.save = push_button("Change", self.accept, primary=True)
         self._build(len(photos))
         self.clearing.setVisible(any(photo.date_source == "user" for photo in photos))
-        self.setting.setChecked(True)
+        (self.shifting if several else self.setting).setChecked(True)
         self.later.setChecked(True)
         for button in self.setting, self.shifting, self.clearing, self.later:
             button.toggled.connect(self._preview)
@@ -49,8 +49,9 @@ class DateDialog(QDialog):
         for amount in self.amounts.values():
             amount.textEdited.connect(lambda: self._edited(self.shifting))
         self.accepted.connect(lambda: self.chosen.emit(self._choice()))
-        self.field.setFocus()
-        self.field.selectAll()
+        first = self.amounts["hours"] if several else self.field
+        first.setFocus()
+        first.selectAll()
         self._preview()
 
     def _amount(self, unit: str) -> QLineEdit:

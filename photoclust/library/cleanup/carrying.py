@@ -138,4 +138,4 @@ def _content(path: str) -> bytes | None:
 def _account(sidecar: bytes | None) -> Account:
     from photoclust.files.sidecars import read_xmp_sidecar
 
-    return Account.of(read_xmp_sidecar(sidecar or b""))
+    return Account.of(read_xmp_sidecar(sidecar)) if sidecar else Account()

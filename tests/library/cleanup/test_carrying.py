@@ -25,7 +25,11 @@ class Crash(BaseException):
 
 
 def files(album):
-    paths = (path for path in album.folder.rglob("*") if path.is_file())
+    paths = (
+        path
+        for path in album.folder.rglob("*")
+        if path.is_file() and trash.QUARANTINE not in path.parts
+    )
     return {album.name(path): path.read_bytes() for path in paths}
 
 
