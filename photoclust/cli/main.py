@@ -1,5 +1,7 @@
 """The commands, and the one place where errors become messages."""
 
+import io
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -37,6 +39,9 @@ class _Commands(click.Group):
         return super().parse_args(ctx, args)
 
     def invoke(self, ctx: click.Context) -> Any:
+        for stream in sys.stdout, sys.stderr:
+            if isinstance(stream, io.TextIOWrapper):  # on Windows, a pipe gets a legacy code page
+                stream.reconfigure(encoding="utf-8", errors="backslashreplace")
         try:
             return super().invoke(ctx)
         except BrokenPipeError:

@@ -13,7 +13,7 @@ import xxhash
 
 from photoclust.files.attributes import keeps_attributes
 from photoclust.files.trash import rename
-from photoclust.files.walking import stamp_of
+from photoclust.files.walking import is_same_file, stamp_of
 from photoclust.logs import tolerating
 
 # After these, no further file would fare better.
@@ -104,7 +104,7 @@ def remove_part(file: Transfer) -> None:
 def is_second_file(first: str, second: str, check: Check = lambda: None) -> bool:
     """They have the same bytes, and either outlives the removal of the other."""
     ours, theirs = _regular(first), _regular(second)
-    if os.path.samestat(ours, theirs) and ours.st_ino:
+    if is_same_file(first, ours, theirs):
         return ours.st_nlink > 1 and os.path.realpath(first) != os.path.realpath(second)
     return ours.st_size == theirs.st_size and _digest(first, check) == _digest(second, check)
 

@@ -9,8 +9,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from photoclust.errors import Unreadable
+from photoclust.files import recycle_bin
 from photoclust.files.content import digest_of_file
-from photoclust.files.walking import inode, mount_point, stamp_of
+from photoclust.files.walking import inode, is_same_file, mount_point, stamp_of
 from photoclust.logs import tolerating
 
 QUARANTINE = ".photoclust-quarantine"
@@ -28,6 +29,7 @@ class Identity(NamedTuple):
 def discard(path: str, batch: str, root: str) -> str:
     """Move a file to the system's trash, or else to a quarantine folder. Returns its place.
 
+    The place is empty if the file has gone, and the system does not say where to.
     The quarantine lies as near to the folder `root` as the file's volume allows, and holds the
     file under `batch`. After an `OSError` the file is where it was.
     """
@@ -35,7 +37,8 @@ def discard(path: str, batch: str, root: str) -> str:
     if place is not None:
         if not os.path.lexists(path):
             return place
-        drop_second_name(place, path)  # Qt reports success if it could link but not unlink
+        if place:
+            drop_second_name(place, path)  # Qt reports success if it could link but not unlink
     *higher, own = _quarantine_homes(Path(path), Path(root))
     for home in higher:
         with tolerating(f"Quarantining in {home}", OSError):
@@ -54,7 +57,7 @@ def drop_second_name(place: str, path: str) -> None:
     """A move that is cut short leaves one file under both names. Take away `place`."""
     with tolerating(f"Removing the second name {place}", OSError):
         ours, theirs = os.lstat(place), os.lstat(path)
-        if ours.st_nlink > 1 and os.path.samestat(ours, theirs):
+        if ours.st_nlink > 1 and is_same_file(place, ours, theirs):
             os.unlink(place)
     tidy(place)
 
@@ -111,6 +114,8 @@ def _to_system_trash(path: str) -> str | None:
         path.encode()
     except UnicodeEncodeError:  # Qt would garble it into another file's name
         return None
+    if sys.platform == "win32" and not recycle_bin.takes(path):
+        return None
     from PySide6.QtCore import QFile
 
     file = QFile(path)
@@ -143,7 +148,10 @@ def _to_quarantine(path: str, home: Path, batch: str) -> str:
 
 
 def rename(source: str, target: str) -> None:
-    """Rename, unless the name is taken. Linking is the one portable way to ask for that."""
+    """Rename, unless the name is taken. Outside Windows, only linking asks for that."""
+    if sys.platform == "win32":  # which never overwrites, and cannot unlink a read-only file
+        os.rename(source, target)
+        return
     try:
         os.link(source, target)
     except OSError:  # the name is taken, or the file system has no hard links

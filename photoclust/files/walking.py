@@ -2,6 +2,7 @@
 
 import os
 import stat
+import sys
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -30,9 +31,14 @@ _IGNORED_NAMES = frozenset(
 _IGNORED_ENDINGS = (b".lrdata", b".thm")
 _ICLOUD_STUB = b".icloud"
 _MACOS_DATALESS = 0x40000000
+_MIXER = 0x9E3779B97F4A7C15  # odd, so that no two upper halves fold alike
 _WINDOWS_NOT_LOCAL = 0x1000 | 0x40000 | 0x400000  # offline, recall on open, recall on data access
+_WINDOWS_PATH_LIMIT = 260  # unless long paths are switched on
 _FILES_A_REPORT = 500
 _NO_EXCLUSIONS = Exclusions()
+
+
+AnyPath = str | bytes
 
 
 class Stamp(NamedTuple):
@@ -67,7 +73,8 @@ def walk(
     excluded: Exclusions = _NO_EXCLUSIONS,
 ) -> Listing:
     """List real paths `roots`, leaving out the folder `library`. `advance` counts files."""
-    listing, visited = Listing(), {_identity(library, os.stat(library))}
+    library = os.path.realpath(library)
+    listing, visited = Listing(), {library, _identity(library, os.stat(library))}
     outer: list[bytes] = []
     for root in sorted(roots):
         if is_reached(root, outer):  # a subfolder with a role: if it is gone, it is not offline
@@ -85,9 +92,9 @@ def walk(
             continue
         while folders:
             folder, status, mount = folders.pop()
-            if (identity := _identity(folder, status)) not in visited:
-                visited.add(identity)
-                below = _list_folder(folder, mount, listing, advance, excluded)
+            if visited.isdisjoint(names := {folder, _identity(folder, status)}):
+                visited |= names
+                below = _list_folder(folder, status, mount, listing, advance, excluded)
                 for path, inner in reversed(below):
                     folders.append((path, inner, mount if inner.st_dev == status.st_dev else path))
     return listing
@@ -95,6 +102,7 @@ def walk(
 
 def _list_folder(
     folder: bytes,
+    own: os.stat_result,
     mount: bytes,
     listing: Listing,
     advance: Callable[[int], None],
@@ -122,6 +130,8 @@ def _list_folder(
         try:
             status = os.lstat(path)
         except FileNotFoundError:
+            if sys.platform == "win32" and len(os.fsdecode(path)) >= _WINDOWS_PATH_LIMIT:
+                listing.problems[path] = Unreadable(Problem.LONG_PATH)
             continue
         except OSError as error:
             listing.unreachable.add(path)
@@ -131,10 +141,11 @@ def _list_folder(
             listing.links.append(path)
         elif stat.S_ISDIR(status.st_mode):
             folders.append((path, status))
-        elif _is_placeholder(status):
+        elif is_placeholder(status):
             _not_here(path, listing)
         elif stat.S_ISREG(status.st_mode):
-            listing.files[path] = Entry(path, stamp_of(status), status.st_dev, inode(status), mount)
+            number = 0 if os.path.samestat(status, own) else inode(status)
+            listing.files[path] = Entry(path, stamp_of(status), status.st_dev, number, mount)
             if status.st_nlink > 1:
                 listing.hard_linked.add(path)
         elif suffix(path) in PHOTO_SUFFIXES:
@@ -179,7 +190,26 @@ def stamp_of(status: os.stat_result) -> Stamp:
 
 
 def inode(status: os.stat_result) -> int:
-    return status.st_ino % 2**63
+    """Folded to the 63 bits that SQLite stores. ReFS has 128."""
+    number = status.st_ino
+    return (number ^ (number >> 64) * _MIXER) % 2**63
+
+
+def is_same_file(a: AnyPath, ours: os.stat_result, theirs: os.stat_result) -> bool:
+    """Whether two paths lead to one file, as far as the file system tells. `ours` is `a`'s.
+
+    Network shares and those of virtual machines give all files one number, or none.
+    """
+    same = os.path.samestat(ours, theirs) and stamp_of(ours) == stamp_of(theirs)
+    return same and _is_numbered(a, ours)
+
+
+def _is_numbered(path: AnyPath, status: os.stat_result) -> bool:
+    try:
+        parent = os.path.dirname(path)
+        return bool(status.st_ino) and not os.path.samestat(status, os.stat(parent))
+    except OSError:
+        return False
 
 
 def is_mounted(mount: str | bytes) -> bool:
@@ -195,14 +225,17 @@ def mount_point(folder: bytes) -> bytes:
 
 
 def _identity(folder: bytes, status: os.stat_result) -> object:
-    return (status.st_dev, status.st_ino) if status.st_ino else folder
+    """The same for one folder that is mounted twice."""
+    return (
+        (status.st_dev, status.st_ino, stamp_of(status)) if _is_numbered(folder, status) else folder
+    )
 
 
 def _is_junction(status: os.stat_result) -> bool:
     return getattr(status, "st_reparse_tag", 0) == 0xA0000003  # IO_REPARSE_TAG_MOUNT_POINT
 
 
-def _is_placeholder(status: os.stat_result) -> bool:
+def is_placeholder(status: os.stat_result) -> bool:
     return bool(
         getattr(status, "st_flags", 0) & _MACOS_DATALESS
         or getattr(status, "st_file_attributes", 0) & _WINDOWS_NOT_LOCAL

@@ -12,7 +12,7 @@ from typing import Any
 from photoclust.errors import PhotoclustError, Problem
 from photoclust.files.facts import Facts, extras_in
 from photoclust.files.moments import Moment, stored_dates
-from photoclust.files.walking import as_prefix, inode
+from photoclust.files.walking import as_prefix, inode, is_same_file
 from photoclust.logs import tolerating
 from photoclust.model import Folder, Photo, Skipped
 from photoclust.store import dates, parts
@@ -70,7 +70,7 @@ def photo_at(store: Store, path: str | os.PathLike[str]) -> Photo | None:
     with tolerating(f"Looking up {os.fspath(path)}", OSError):
         status = os.stat(path)
         for photo in _photos(store, "AND inode = ? AND size = ?", [inode(status), status.st_size]):
-            if os.path.samefile(photo.path, path):
+            if is_same_file(photo.path, os.stat(photo.path), status):
                 return photo
     return None
 

@@ -7,13 +7,13 @@ from collections.abc import Callable, Container
 from photoclust.errors import Cancelled, PhotoclustError, Unreadable
 from photoclust.files import trash
 from photoclust.files.content import digest_of_file, fingerprint_of_file, is_fingerprint
-from photoclust.files.walking import inode, mount_point, stamp_of
+from photoclust.files.walking import inode, is_placeholder, is_same_file, mount_point, stamp_of
 from photoclust.library.cleanup import carrying
 from photoclust.library.cleanup.by_folder import emptied_by, is_litter
 from photoclust.library.cleanup.planning import KEEPER_GOES
 from photoclust.library.cleanup.plans import Plan, Removal, Report
 from photoclust.library.cleanup.rules import SAME_FILE, Rules
-from photoclust.library.cleanup.undoing import bring_back, note_moved
+from photoclust.library.cleanup.undoing import bring_back, find_place, note_moved
 from photoclust.logs import tolerating
 from photoclust.model import Skipped
 from photoclust.runtime.tasks import Task
@@ -37,6 +37,8 @@ def apply_plan(store: Store, plan: Plan, task: Task) -> Report:
         task.begin(MOVING, len(plan.removals))
         for removal in plan.removals:
             mover.remove(removal, going)
+            if mover.halted:
+                return mover.report
             task.advance()
         if plan.remove_empty:
             mover.remove_emptied_folders()
@@ -51,6 +53,7 @@ class _Mover:
         self._rules = Rules(store)
         self._roots = [os.fsdecode(path) for path in catalog.folder_paths(store)]
         self._batch = journal.begin(store)
+        self.halted = False  # the trash cannot be trusted
         self.report = Report(failed=list(plan.dropped))
 
     def remove(self, removal: Removal, going: Container[str]) -> None:
@@ -71,7 +74,11 @@ class _Mover:
             self.report.failed.append(Skipped(photo.path, str(reason)))
             return
         for path, _, _, owners in companions:
-            if path in self._companions and not any(map(os.path.lexists, owners)):
+            if (
+                path in self._companions
+                and not self.halted
+                and not any(map(os.path.lexists, owners))
+            ):
                 try:
                     self._move(None, path, _identity(_status(path, "It"), path, "It"), kept)
                 except _Stays as reason:
@@ -95,7 +102,7 @@ class _Mover:
         if reason := self._rules.protection(photo):
             raise _Stays(reason)
         ours, theirs = _status(photo.path, "It"), _status(keeper.path, best)
-        if os.path.samestat(ours, theirs) and not removal.outright:
+        if is_same_file(photo.path, ours, theirs) and not removal.outright:
             raise _Stays(SAME_FILE)
         if not removal.picked:
             for _, reason in self._rules.reservations(photo, keeper, thorough=True):
@@ -136,6 +143,8 @@ class _Mover:
             ):  # an entry that stays open is settled later
                 journal.drop(store, entry)
             raise _Stays(f"It could not be moved: {error.strerror}.") from None
+        if not entry.place:
+            entry = entry._replace(place=find_place(store, entry) or "")
         with tolerating("Noting a move", PhotoclustError):
             note_moved(store, entry)
         # One share that is mounted twice shows one file as two, down to the device number.
@@ -143,6 +152,11 @@ class _Mover:
             journal.drop(store, entry)
             raise _Stays("The best file vanished as this one moved, so it was put back.")
         self.report.run = self._batch.id
+        if not entry.place:
+            self.halted = True
+            raise _Stays(
+                "The system took it, but it is not in the trash. The clean-up stopped here."
+            )
         self.report.paths.append(path)
         self.report.size += identity.size
         self.report.quarantined += trash.QUARANTINE in entry.place
@@ -155,6 +169,8 @@ def _status(path: str, subject: str) -> os.stat_result:
         raise _Stays(f"{subject} is gone, or its drive is not connected.") from None
     if not stat.S_ISREG(status.st_mode) or os.path.realpath(path) != path:
         raise _Stays(f"{subject} is a link now, or lies in a folder that has become one.")
+    if is_placeholder(status):
+        raise _Stays(f"{subject} is stored in the cloud only now.")
     return status
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple, Self
 
 from photoclust.files.companions import Companions
+from photoclust.files.walking import is_placeholder, is_same_file
 from photoclust.library.cleanup import attached
 from photoclust.library.cleanup.plans import Hold, Removal
 from photoclust.library.duplicates import clues, wording
@@ -108,7 +109,7 @@ class Rules:
             return "The best file is offline, or has changed since the scan."
         if ours is None:
             return "It is offline, or has changed since the scan."
-        return SAME_FILE if os.path.samestat(ours, theirs) else None
+        return SAME_FILE if is_same_file(photo.path, ours, theirs) else None
 
     def _losses(self, file: ScannedFile, keeper: ScannedFile) -> Doubts:
         photo, kept = file.photo, keeper.photo
@@ -151,5 +152,7 @@ class Rules:
                 status = None
             seen = photo.size, photo.modified
             unchanged = status and (status.st_size, status.st_mtime_ns / 1e9) == seen
-            self._statuses[photo.id] = status if unchanged else None
+            self._statuses[photo.id] = (
+                status if status and unchanged and not is_placeholder(status) else None
+            )
         return self._statuses[photo.id]

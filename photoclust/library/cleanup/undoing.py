@@ -48,7 +48,7 @@ def _is_in_place(move: Move) -> bool:
 def bring_back(store: Store, move: Move) -> str | None:
     """Returns why it could not be done."""
     digest = move.identity.digest
-    move = move._replace(place=move.place or _find(store, move) or "")
+    move = move._replace(place=move.place or find_place(store, move) or "")
     if not trash.holds(move.place, digest):
         if trash.holds(move.path, digest):  # the user was quicker
             _note_restored(store, move)
@@ -89,7 +89,7 @@ def note_moved(store: Store, move: Move) -> None:
 
 
 def _settle_move(store: Store, move: Move) -> None:
-    place = _find(store, move)
+    place = find_place(store, move)
     if trash.holds(move.path, move.identity.digest):
         batch = journal.batch(store, move.cleanup).name
         for begun in filter(None, [place, *trash.quarantine_places(move.path, batch)]):
@@ -117,6 +117,6 @@ def _note_restored(store: Store, move: Move) -> None:
             catalog_updates.mark_returned(store, move.file, path, move.identity.digest)
 
 
-def _find(store: Store, move: Move) -> str | None:
+def find_place(store: Store, move: Move) -> str | None:
     batch = journal.batch(store, move.cleanup).name
     return trash.find(move.path, batch, move.identity, journal.places(store))

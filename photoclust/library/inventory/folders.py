@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Callable
 
 from photoclust.errors import PhotoclustError
-from photoclust.files.walking import is_reached
+from photoclust.files.walking import is_reached, is_same_file
 from photoclust.logs import tolerating
 from photoclust.runtime.locking import sole_writer
 from photoclust.store import catalog, catalog_updates, exclusions
@@ -39,7 +39,10 @@ def checked_folder(store: Store, folder: PathLike) -> bytes:
         raise PhotoclustError(f"{shown} is a file, not a folder") from None
     except OSError as error:
         raise PhotoclustError(f"The folder {shown} cannot be read: {error.strerror}") from None
-    if os.path.samefile(path, store.root) or is_reached(path, [real_path(store.cache)]):
+    is_library = path == real_path(store.root) or is_same_file(
+        path, os.stat(path), store.root.stat()
+    )
+    if is_library or is_reached(path, [real_path(store.cache)]):
         raise PhotoclustError(
             f"{shown} holds the library itself; keep the library in its own folder"
         )

@@ -122,7 +122,7 @@ def _one_name_each(
     for path, entry in files.items():
         if entry.inode and any(_is_file(other, entry) for other in outside.get(entry.inode, ())):
             continue
-        key = (entry.device, entry.inode, entry.stamp.size) if entry.inode else path
+        key = (entry.device, entry.inode, entry.stamp) if entry.inode else path
         if key not in chosen or (path in live and chosen[key].path not in live):
             chosen[key] = entry
     return {entry.path: entry for entry in chosen.values()}
@@ -134,7 +134,7 @@ def _is_file(path: bytes, entry: Entry) -> bool:
     except OSError:
         return False
     same = (status.st_dev, walking.inode(status)) == (entry.device, entry.inode)
-    return same and os.path.realpath(path) == path
+    return same and walking.stamp_of(status) == entry.stamp and os.path.realpath(path) == path
 
 
 def _sort_out(
