@@ -77,8 +77,8 @@ def read_sound(path: AnyPath) -> bytes:
 
 
 def small_frame(video: Video, frame: VideoFrame, side: int = FRAME_SIDE) -> Image.Image:
-    """Area means in a square, whatever the frame's shape."""
-    return video.image(frame, 8 * side).resize((side, side), Image.Resampling.BOX)
+    """Smoothed into a square, whatever the frame's shape."""
+    return video.image(frame, 8 * side).resize((side, side), Image.Resampling.BILINEAR)
 
 
 def _sample(

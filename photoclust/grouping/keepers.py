@@ -16,7 +16,7 @@ _EDITORS = re.compile(
     re.IGNORECASE,
 )
 # Changes that only lead away from the original.
-_ONE_WAY = Change.CROPPED | Change.FRAMED | Change.GREYSCALE
+_ONE_WAY = Change.CROPPED | Change.FRAMED | Change.GREYSCALE | Change.TRIMMED | Change.MUTED
 
 
 class Reason(StrEnum):
@@ -26,6 +26,8 @@ class Reason(StrEnum):
     CHOSEN = auto()
     # Among edits, in order of weight
     WHOLE = auto()
+    FULL_LENGTH = auto()
+    SOUND = auto()
     FULL_FRAME = auto()
     UNFRAMED = auto()
     COLOUR = auto()
@@ -151,6 +153,8 @@ def rank_pictures(
         source = contenders[sources.get(picture, picture)].facts
         return {
             Reason.WHOLE: not facts.damaged,
+            Reason.FULL_LENGTH: Change.TRIMMED not in lost,
+            Reason.SOUND: Change.MUTED not in lost,
             Reason.FULL_FRAME: Change.CROPPED not in lost,
             Reason.UNFRAMED: Change.FRAMED not in lost,
             Reason.COLOUR: Change.GREYSCALE not in lost,
@@ -182,6 +186,8 @@ def changes_from(keeper: int, edits: Collection[Edit]) -> dict[int, Change]:
             if (other := edit.b if picture == edit.a else edit.a) not in changes:
                 step, before = edit.seen_from(picture), changes[picture]
                 changes[other] = (before | step) ^ (before & step & Change.MIRRORED)
+                if Change.EXTENDED in step:  # reached through a part of it
+                    changes[other] &= ~Change.TRIMMED
                 reached.append(other)
     return changes
 

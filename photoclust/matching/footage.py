@@ -10,7 +10,7 @@ from photoclust.matching.relations import Change
 
 SIDE = 32  # of the frames that are compared
 # All in grey levels
-MOST_MISFIT = 14  # past it two frames show other instants, whatever was done to one
+MOST_MISFIT = 10  # past it two frames show other instants, whatever was done to one
 CODING_MISFIT, CODING_SPOT, CODING_TINT = 5, 32, 10  # what coding anew can do, even badly
 STILL_SPOT = 8  # all that two videos in which nothing moves may differ by
 MOTION_FACTOR = 3  # frames of one instant are this much closer than those of two
@@ -20,17 +20,17 @@ _SAME_SOUND = 0.7  # correlation
 
 
 class Fit(NamedTuple):
-    misfit: float  # root mean square, less the tint
+    misfit: float  # the mean difference, less the tint
     spot: float  # the largest difference in any one place, likewise
-    tint: float  # the largest difference of a channel's mean
+    tint: float  # the largest of the channels' median differences
 
 
 def fit(first: np.ndarray, second: np.ndarray) -> Fit:
     """Of two RGB frames of one size."""
     difference = first.astype(np.float32) - second
-    tint = difference.mean(axis=(0, 1))
-    grey = (difference - tint).mean(axis=2)
-    return Fit(float(np.sqrt(np.mean(grey**2))), float(abs(grey).max()), float(abs(tint).max()))
+    tint = np.median(difference, axis=(0, 1))
+    grey = abs((difference - tint).mean(axis=2))
+    return Fit(float(grey.mean()), float(grey.max()), float(abs(tint).max()))
 
 
 def change_in(

@@ -56,8 +56,10 @@ def note_digest(store: Store, video: VideoFile, digest: bytes, twins: Iterable[V
     """In place of its fingerprint. The `twins` that have this digest take its picture."""
     with store.writing() as db:
         for table in _BY_DIGEST:
-            db.execute(f"DELETE FROM {table} WHERE digest = ?", [digest])
-            db.execute(f"UPDATE {table} SET digest = ? WHERE digest = ?", [digest, video.digest])
+            query = f"SELECT * FROM {table} WHERE digest = ?"
+            for _, *rest in db.execute(query, [video.digest]).fetchall():
+                db.execute(f"REPLACE INTO {table} VALUES (?{', ?' * len(rest)})", [digest, *rest])
+        db.execute("UPDATE contents SET picture = ? WHERE digest = ?", [video.picture, digest])
         db.execute("DELETE FROM video_tracks WHERE digest = ?", [digest])
         db.execute("UPDATE files SET digest = ? WHERE id = ?", [digest, video.id])
         for picture in {twin.picture for twin in twins} - {video.picture}:

@@ -107,7 +107,10 @@ class _Mover:
         if not removal.picked:
             for _, reason in self._rules.reservations(photo, keeper, thorough=True):
                 raise _Stays(reason)
-        if not self._unchanged(removal, keeper.path, removal.keeper_digest, theirs, best):
+        if not (
+            removal.outright
+            or self._unchanged(removal, keeper.path, removal.keeper_digest, theirs, best)
+        ):
             raise _Stays("The best file has changed since the scan.")
         if not (identity := self._unchanged(removal, photo.path, removal.digest, ours, "It")):
             raise _Stays("It has changed since the scan.")

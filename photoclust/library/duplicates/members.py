@@ -7,6 +7,7 @@ from photoclust.grouping.duplicates import join_edits, with_probable
 from photoclust.grouping.keepers import Contender, Edit, Reason
 from photoclust.library.duplicates.families import Families
 from photoclust.library.duplicates.scanned_files import ScannedFile, scanned_files
+from photoclust.library.duplicates.videos import video_relations
 from photoclust.matching.copies.findings import Check, Comparison, Finding, PicturePair, pair_of
 from photoclust.matching.relations import Change
 from photoclust.model import Relation
@@ -25,13 +26,17 @@ def build_members(store: Store, choices: KeepChoices) -> tuple[list[MemberRow], 
     different = {pair_of(families.original(a), families.original(b)) for a, b in choices.different}
     probable = duplicates.unproved(near)
     proved, linked, lookalikes = _edits(store, near, families.copies.keys() | probable.keys())
+    originals = {picture: copy.original for picture, copy in families.copies.items()}
+    recoded, recut = video_relations(store, originals, different)
+    probable, proved = probable | recoded, proved + recut
     ends = {end for edit in proved + linked for end in (edit.a, edit.b)}
     files = scanned_files(store, families.pictures() | ends | {*probable, *probable.values()})
     proved, linked = ([e for e in own if e.a in files and e.b in files] for own in (proved, linked))
     # A RAW file and its JPEG are one photo, kept twice on purpose.
     raw = {picture for picture, own in files.items() if own[0].photo.format == "RAW"}
     developed = {(edit.a, edit.b) for edit in linked if (edit.a in raw) != (edit.b in raw)}
-    facts = {picture: own[0].facts for picture, own in files.items()}
+    # Video editors stamp their files with the time of saving, so a video's date parts nothing.
+    facts = {p: own[0].facts for p, own in files.items() if own[0].photo.kind == "photo"}
     joined, apart = join_edits(proved, linked, facts, lookalikes, developed | different)
     describer = _Describer(files, families, probable, duplicates.comparisons(store, Check.COPY))
     grouped = {picture for members, _ in joined for picture in members}

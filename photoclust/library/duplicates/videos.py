@@ -1,10 +1,9 @@
 """The videos' part in duplicate groups, from what the scan has stored."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 
 from photoclust.grouping import keepers
 from photoclust.grouping.keepers import Edit
-from photoclust.library.duplicates.families import Families
 from photoclust.library.duplicates.scanned_files import richness, scanned_files
 from photoclust.matching.copies.findings import PicturePair, pair_of
 from photoclust.partition import Partition
@@ -13,11 +12,14 @@ from photoclust.store.database import Store
 
 
 def video_relations(
-    store: Store, families: Families, different: Collection[PicturePair]
+    store: Store, originals: Mapping[int, int], different: Collection[PicturePair]
 ) -> tuple[dict[int, int], list[Edit]]:
-    """Each probable copy's likely original, and the edits among the rest."""
+    """Each probable copy's likely original, and the edits among the rest.
+
+    `originals` are those of the proved copies.
+    """
     related = {
-        (families.original(a), families.original(b)): change
+        (originals.get(a, a), originals.get(b, b)): change
         for (a, b), change in videos.related(store).items()
     }
     files = scanned_files(store, {end for pair in related for end in pair})

@@ -6,6 +6,7 @@ from photoclust.model import SPARE, Member, Photo, Relation
 from photoclust.store.duplicates import MemberRow
 
 _EDIT_LABELS = {
+    Change.TRIMMED: "Trimmed",
     Change.FRAMED: "Framed",
     Change.MIRRORED: "Mirrored",
     Change.STRAIGHTENED: "Straightened",
@@ -14,12 +15,16 @@ _EDIT_LABELS = {
     Change.GREYSCALE: "Greyscale",
     Change.FILTERED: "Filtered",
     Change.MARKED: "Retouched",
+    Change.MUTED: "Muted",
+    Change.DUBBED: "Other sound",
 }
 _ANOTHER_VERSION = "Another version of the same shot. It goes only if you choose it."
 _SENTENCES = {
     Reason.NONE: "",
     Reason.CHOSEN: "You chose it.",
     Reason.WHOLE: "It is whole, and another file is damaged.",
+    Reason.FULL_LENGTH: "It is the whole video.",
+    Reason.SOUND: "It has its sound.",
     Reason.FULL_FRAME: "It shows the full frame.",
     Reason.UNFRAMED: "It is the picture itself, without a border or a screen around it.",
     Reason.COLOUR: "It is in colour.",

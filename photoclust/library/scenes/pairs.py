@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations
 
 from photoclust.library.duplicates.groups import duplicate_groups
+from photoclust.library.duplicates.videos import video_relations
 from photoclust.library.scenes.groups import scene_groups
 from photoclust.library.scenes.regrouping import LOOKALIKE_SCORE
 from photoclust.matching.relations import CERTAIN
@@ -20,6 +21,7 @@ def ranked_pairs(store: Store) -> list[Pair]:
     measured = {(a, b): score for a, b, score, _ in links.scores(store)}
     measured |= dict.fromkeys(duplicates.lookalikes(store), LOOKALIKE_SCORE)
     originals, probable = duplicates.originals(store), duplicates.probable(store)
+    probable |= video_relations(store, originals, verdicts.different(store))[0]
     found: dict[frozenset[int], Pair] = {}
 
     def add(a: Photo, b: Photo, score: float, relation: str) -> None:
