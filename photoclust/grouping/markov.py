@@ -8,36 +8,56 @@ from types import ModuleType
 import numpy as np
 from scipy import sparse
 
-from photoclust.partition import components
-
 INFLATION = 1.5  # low, since a higher one cuts chains such as a panorama into pieces
 MAX_ROUNDS = 100
 DENSE_NODES = 200
-NEGLIGIBLE = 1e-3  # flow that a large graph drops in order to stay sparse
+NEGLIGIBLE = 1e-3  # flow that is dropped, so that a large graph stays sparse
+EVEN = 0.5  # flow never parts a complete graph whose lightest edge is this share of its heaviest
 
 
 def markov_clusters(count: int, edges: np.ndarray, weights: np.ndarray) -> np.ndarray:
     """A label for each of `count` nodes. `edges` is (m, 2) and names each pair once."""
-    if len(edges) == count * (count - 1) // 2:
+    if _is_plainly_whole(count, weights):
         return np.zeros(count, np.int32)
     one_way = sparse.csr_matrix((weights, (edges[:, 0], edges[:, 1])), (count, count))
     graph = one_way + one_way.T
     # A loop as heavy as a node's best edge keeps the flow from oscillating.
     graph += sparse.diags(graph.max(axis=0).toarray().ravel())
-    flow = _mcl().normalize(graph.toarray() if count <= DENSE_NODES else graph)
+    flow = _dense_flow(graph.toarray()) if count <= DENSE_NODES else _sparse_flow(graph)
+    # Clusters overlap where a node lies evenly between them. It goes to the largest.
+    labels = np.arange(count, dtype=np.int32) + count
+    for label, cluster in enumerate(sorted(_mcl().get_clusters(flow), key=len)):
+        labels[list(cluster)] = label
+    return np.unique(labels, return_inverse=True)[1].astype(np.int32)
+
+
+def _is_plainly_whole(count: int, weights: np.ndarray) -> bool:
+    """Most of a library's graphs are, and the package takes milliseconds for each."""
+    complete = len(weights) == count * (count - 1) // 2
+    return count <= 3 or (complete and weights.min() >= EVEN * weights.max())
+
+
+def _dense_flow(graph: np.ndarray) -> np.ndarray:
+    return _mcl().run_mcl(
+        graph,
+        inflation=INFLATION,
+        loop_value=0,
+        iterations=MAX_ROUNDS,
+        pruning_threshold=NEGLIGIBLE,
+    )
+
+
+def _sparse_flow(graph: sparse.csr_matrix) -> sparse.csr_matrix:
+    """As `run_mcl`, whose pruning goes through a dictionary of keys and takes minutes here."""
+    flow = _mcl().normalize(graph)
     for _ in range(MAX_ROUNDS):
-        before, flow = flow, _mcl().iterate(flow, 2, INFLATION)
-        if sparse.issparse(flow):
-            flow = _pruned(flow)
-        if abs(flow - before).max() < 1e-4:
+        before, flow = flow, _pruned(_mcl().iterate(flow, 2, INFLATION))
+        if _mcl().converged(flow, before):
             break
-    # Each node follows its strongest attractor, so clusters cannot overlap.
-    attractors = np.asarray(flow.argmax(axis=0)).ravel()
-    return components(count, np.column_stack([np.arange(count), attractors]))
+    return flow
 
 
 def _pruned(flow: sparse.csr_matrix) -> sparse.csr_matrix:
-    # The package's own pruning goes through a dictionary of keys, which takes minutes here.
     flow = flow.tocsr()
     strongest = flow.max(axis=0).toarray().ravel()
     flow.data[flow.data < np.minimum(NEGLIGIBLE, strongest[flow.indices] / 2)] = 0

@@ -35,9 +35,36 @@ def test_a_component_of_thousands_stays_sparse(monkeypatch):
     assert max(held) < 100 * cliques.size
 
 
-def test_a_clique_is_one_cluster_whatever_its_weights():
-    edges = np.array(list(combinations(range(4), 2)))
-    assert partition(markov_clusters(4, edges, np.array([9, 1, 1, 1, 1, 9.0]))) == [[0, 1, 2, 3]]
+def test_a_complete_graph_parts_where_its_weights_do():
+    edges = np.array(list(combinations(range(12), 2)))
+    weights = np.where(edges[:, 0] // 4 == edges[:, 1] // 4, 1, 0.05)
+    assert partition(markov_clusters(12, edges, weights)) == np.arange(12).reshape(3, 4).tolist()
+
+
+def by_the_package(count, edges, weights):
+    graph = np.zeros((count, count))
+    graph[tuple(edges.T)] = graph[tuple(edges.T[::-1])] = weights
+    np.fill_diagonal(graph, graph.max(axis=0))
+    flow = markov._mcl().run_mcl(graph, inflation=markov.INFLATION, loop_value=0)
+    return sorted(map(list, markov._mcl().get_clusters(flow)))
+
+
+@pytest.mark.parametrize("count", [3, 4, 6, 12, 40])
+def test_the_short_cut_agrees_with_the_package_on_its_hardest_graph(count):
+    edges = np.array(list(combinations(range(count), 2)))
+    together = (edges[:, 0] < count // 2) == (edges[:, 1] < count // 2)
+    weights = np.where(together, 1, markov.EVEN if count > 3 else 0.01)
+    assert markov._is_plainly_whole(count, weights)
+    assert by_the_package(count, edges, weights) == [list(range(count))]
+
+
+@pytest.mark.parametrize("dense_nodes", [0, 200])
+@pytest.mark.parametrize("count", [4, 5, 6, 7])
+def test_tied_weights_split_nothing_that_the_package_keeps_whole(monkeypatch, count, dense_nodes):
+    monkeypatch.setattr(markov, "DENSE_NODES", dense_nodes)
+    ring = np.column_stack([np.arange(count), np.roll(np.arange(count), 1)])
+    expected = by_the_package(count, ring, np.ones(count))
+    assert partition(markov_clusters(count, ring, np.ones(count))) == expected
 
 
 @pytest.mark.parametrize("length", [3, 4])
