@@ -6,6 +6,7 @@ from enum import StrEnum
 from typing import Literal, NamedTuple
 
 GroupKind = Literal["duplicates", "scenes", "places"]
+SceneLevel = Literal["burst", "subject", "place"]  # from the finest to the coarsest
 Point = tuple[float, float]
 Box = tuple[float, float, float, float]  # x0, y0, x1, y1 in pixels of the full-size photo
 Quad = tuple[Point, Point, Point, Point]  # top left, top right, bottom right, bottom left

@@ -1,23 +1,30 @@
 """`groups` and `pairs`."""
 
-from typing import Any
+from typing import Any, get_args
 
 import click
 
 from photoclust.cli.options import with_library
 from photoclust.cli.output import counted, file_size, print_json, print_table, printable
 from photoclust.library.api import Library
-from photoclust.model import Group, GroupKind, Member
+from photoclust.model import Group, GroupKind, Member, SceneLevel
 
 KINDS = ["duplicates", "scenes", "places"]
 
 
 @click.command()
 @click.option("--kind", type=click.Choice(KINDS), default="duplicates", show_default=True)
+@click.option(
+    "--level",
+    type=click.Choice(get_args(SceneLevel)),
+    help="For scenes: frames seconds apart, one subject (the default), or one place.",
+)
 @with_library
-def groups(library: Library, kind: GroupKind, as_json: bool) -> None:
+def groups(library: Library, kind: GroupKind, level: SceneLevel | None, as_json: bool) -> None:
     """List the groups, each with its best photo first."""
-    found = library.groups(kind)
+    if level and kind != "scenes":
+        raise click.UsageError("--level goes with --kind scenes")
+    found = library.scenes(level) if level else library.groups(kind)
     if as_json:
         print_json([_described_group(group, kind) for group in found])
         return

@@ -22,11 +22,11 @@ def palette(rgb: np.ndarray) -> np.ndarray:
 
 
 def similarity(palettes: np.ndarray, other: np.ndarray) -> np.ndarray:
-    """Cosine, from 0 to 1, between `other` and each palette along the last axis.
+    """Cosine, from 0 to 1, between palettes along the last axis. The shapes broadcast.
 
     All black-and-white pictures have the same few colours, which therefore say nothing.
     """
     ours, theirs = palettes.astype(np.float64), other.astype(np.float64)
-    cosines = ours @ theirs / np.sqrt(np.square(ours).sum(axis=-1) * (theirs @ theirs))
-    colours = np.maximum(np.count_nonzero(ours, axis=-1), np.count_nonzero(theirs))
+    cosines = np.vecdot(ours, theirs) / np.sqrt(np.vecdot(ours, ours) * np.vecdot(theirs, theirs))
+    colours = np.maximum(np.count_nonzero(ours, axis=-1), np.count_nonzero(theirs, axis=-1))
     return np.minimum(cosines, np.interp(colours, [BINS[0], _COLOURFUL], [_COLOURLESS, 1]))

@@ -6,9 +6,9 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse import csgraph
 
+from photoclust.matching.relations import SUREST
 from photoclust.partition import components
 
-SUREST = 1 - 1e-15  # keeps the logarithm finite
 # Views of one subject link many times over, so each further pair that could have linked counts
 # against a few weak links. Only up to here: the frames of a panorama link just to their neighbours.
 MOST_PAIRS = 64

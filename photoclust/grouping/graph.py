@@ -15,6 +15,7 @@ class Graph:
     edges: np.ndarray  # (m, 2) positions in `ids`, the lower first; sorted
     scores: np.ndarray  # (m,)
     links: np.ndarray  # (m,) which of the given links each edge is
+    nodes: np.ndarray  # (links, 2) the ends of each given link, as positions in `ids`
 
     @classmethod
     def of(cls, ends: np.ndarray, scores: np.ndarray, exposure: Mapping[int, int]) -> Self:
@@ -24,7 +25,7 @@ class Graph:
         edges = np.sort(nodes[positions.reshape(-1, 2)], axis=1)
         best, _ = best_of_each_pair(edges, scores)
         best = best[edges[best, 0] != edges[best, 1]]
-        return cls(ids, edges[best], scores[best], best)
+        return cls(ids, edges[best], scores[best], best, edges)
 
 
 def looked_up(keys: np.ndarray, table: Mapping[int, int], defaults: np.ndarray | int) -> np.ndarray:

@@ -11,6 +11,7 @@ from photoclust.grouping.cuts import BETWEEN, MOST_PAIRS, chance, strength, tree
 from photoclust.grouping.graph import Graph, best_of_each_pair, pair_keys
 
 LEAST_DOUBT = 0.005  # in a joint of a group that is worth a question
+LEAST_CHANCE = 0.1  # that two groups are one. Below it, nearly all are plainly unrelated
 FIRM = 0.9  # from this score on, to ask about the link itself would teach little
 # Two groups are inferred to differ if at least half the pairs between them were measured, and at
 # least half of those are this weak (Mogyorósi 2017). That is often wrong, so it only counts half.
@@ -62,17 +63,24 @@ class Questions:
 
 
 def rank_questions(
-    graph: Graph, sizes: np.ndarray, groups: np.ndarray, apart: np.ndarray
+    graph: Graph,
+    sizes: np.ndarray,
+    groups: np.ndarray,
+    apart: np.ndarray,
+    least: float = LEAST_CHANCE,
 ) -> Questions:
     """One question for each two linked groups, and one for each weak joint inside a group.
 
     `sizes` and `groups` give each node's pictures and its group, numbered from 0. `apart` (k, 2)
-    are groups known to differ. A pair known to be the same is an edge that scores 1.
+    are groups known to differ. A pair known to be the same is an edge that scores 1. Groups
+    with less than the `least` chance of being one are not asked about.
     """
     inside = groups[graph.edges[:, 0]] == groups[graph.edges[:, 1]]
     within, between = np.flatnonzero(inside), np.flatnonzero(~inside)
     between = between[~np.isin(pair_keys(groups[graph.edges[between]]), pair_keys(apart))]
     merges, merge_chances, merge_sides = _merges(graph, sizes, groups, between)
+    likely = merge_chances >= least
+    merges, merge_chances, merge_sides = merges[likely], merge_chances[likely], merge_sides[likely]
     cuts = tree_cuts(sizes, graph.edges[within], graph.scores[within])
     weak = cuts.chances <= 1 - LEAST_DOUBT
 

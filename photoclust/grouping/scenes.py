@@ -1,4 +1,4 @@
-"""Scenes: clusters in the graph of verified pairs."""
+"""Scenes: clusters in the graph of related pairs. Clusters of those are the coarser level."""
 
 import hashlib
 from collections import defaultdict
@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from photoclust.grouping.cuts import tree_cuts
-from photoclust.grouping.graph import Graph
+from photoclust.grouping.graph import Graph, best_of_each_pair
 from photoclust.grouping.markov import markov_clusters
 from photoclust.matching.relations import CERTAIN
 from photoclust.partition import components
@@ -18,23 +18,50 @@ Clusterings = Mapping[bytes, bytes]  # a component's labels, by the hash of its 
 
 @dataclass(frozen=True, slots=True)
 class Scenes:
-    groups: list[list[int]]  # of two or more exposures; the best connected first
+    """Each list is of two or more exposures."""
+
+    groups: list[list[int]]  # the best connected first
+    places: list[list[int]]  # those that hold more than one scene or lone exposure
     clusterings: Clusterings
 
 
-def find_scenes(graph: Graph, inliers: np.ndarray, sizes: np.ndarray, known: Clusterings) -> Scenes:
-    """`inliers` are each edge's, and `sizes` how many pictures were matched for each node.
+def find_scenes(
+    graph: Graph,
+    weights: np.ndarray,
+    sizes: np.ndarray,
+    bursts: np.ndarray,
+    nearby: np.ndarray,
+    known: Clusterings,
+) -> Scenes:
+    """`weights` are each edge's, and `sizes` how many pictures were matched for each node.
 
-    Components that are `known` are not clustered again.
+    `bursts` and `nearby` are (k, 2) nodes: successive frames, and pairs from one place. Components
+    that are `known` are not clustered again.
     """
-    verified = graph.scores >= CERTAIN
-    count, edges, weights = len(graph.ids), graph.edges[verified], np.log1p(inliers[verified])
+    certain = graph.scores >= CERTAIN
+    count, edges, weights = len(graph.ids), graph.edges[certain], weights[certain]
     labels, clusterings = _clustered(count, edges, weights, known)
     labels = _without_weak_joints(graph, labels, sizes)
+    labels = components(count, labels[bursts])[labels]  # flow would cut a long burst into runs
+    places, more = _places(labels, np.concatenate([edges, nearby]), known)
+
     degrees = np.bincount(edges.ravel(), np.repeat(weights, 2), count)
     order = np.argsort(-degrees, kind="stable")
     groups = [graph.ids[order[group]].tolist() for group in _split(labels[order]) if len(group) > 1]
-    return Scenes(groups, clusterings)
+    scenes = labels.tolist()
+    wider = [graph.ids[own].tolist() for own in _split(places) if len({scenes[n] for n in own}) > 1]
+    return Scenes(groups, wider, {**clusterings, **more})
+
+
+def _places(
+    scenes: np.ndarray, pairs: np.ndarray, known: Clusterings
+) -> tuple[np.ndarray, Clusterings]:
+    """Clusters of scenes. Merely following the pairs would chain a whole library together."""
+    edges = np.sort(scenes[pairs], axis=1)
+    edges = edges[edges[:, 0] != edges[:, 1]]
+    first, which = best_of_each_pair(edges, np.zeros(len(edges)))
+    labels, clusterings = _clustered(len(scenes), edges[first], np.log1p(np.bincount(which)), known)
+    return labels[scenes], clusterings
 
 
 def _clustered(

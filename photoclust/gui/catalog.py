@@ -12,7 +12,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from photoclust.gui.jobs import Jobs, raise_refusal
 from photoclust.gui.wording import moment
 from photoclust.library.api import Library
-from photoclust.model import Folder, Group, GroupKind, Photo, Skipped
+from photoclust.model import Folder, Group, Photo, SceneLevel, Skipped
 
 T = TypeVar("T")
 # During a scan, rest this many times as long as a reload took, and at least this long.
@@ -61,10 +61,15 @@ class Catalog(QObject):
         self._loading = self._loaded = self._urgent = False
         self._rest = QTimer(self, singleShot=True)
         self._rest.timeout.connect(self._reload)
+        self._scene_level: SceneLevel = "subject"
         self.folders: Feed[list[Folder]] = self.feed(lambda old: _kept(old, library.folders()), [])
         self.photos = self.feed(self._read_photos, Photos())
-        self.duplicates = self.feed(lambda old: self._read_groups("duplicates", old), Groups())
-        self.scenes = self.feed(lambda old: self._read_groups("scenes", old), Groups())
+        self.duplicates = self.feed(
+            lambda old: _groups(old, library.groups("duplicates")), Groups()
+        )
+        self.scenes = self.feed(
+            lambda old: _groups(old, library.scenes(self._scene_level)), Groups()
+        )
         self.skipped: Feed[list[Skipped]] = self.feed(lambda old: _kept(old, library.skipped()), [])
 
     @property
@@ -81,6 +86,13 @@ class Catalog(QObject):
         """Reload now: the user is waiting for it. `groups_only` is for when no file has changed."""
         of_files = {self.folders, self.photos, self.skipped} if groups_only else set()
         self._stale |= set(self._feeds) - of_files
+        self._urgent = True
+        self._reload()
+
+    def choose_scene_level(self, level: SceneLevel) -> None:
+        """What `scenes` holds from now on. It counts as not loaded until that is read."""
+        self._scene_level, self.scenes.loaded = level, False
+        self._stale.add(self.scenes)
         self._urgent = True
         self._reload()
 
@@ -133,11 +145,11 @@ class Catalog(QObject):
         videos = sum(photo.duration is not None for photo in photos)
         return Photos(photos, moments, [year.decode() for year in years], videos)
 
-    def _read_groups(self, kind: GroupKind, old: Groups) -> Groups:
-        groups = self._library.groups(kind)
-        if not _share(old.items, groups):
-            return old
-        return Groups(groups, sum(group.spare for group in groups))
+
+def _groups(old: Groups, groups: list[Group]) -> Groups:
+    if not _share(old.items, groups):
+        return old
+    return Groups(groups, sum(group.spare for group in groups))
 
 
 def _kept(old: T, new: T) -> T:

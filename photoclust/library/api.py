@@ -4,11 +4,12 @@ import os
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Concatenate, ParamSpec, Self, TypeVar
+from typing import TYPE_CHECKING, Concatenate, ParamSpec, Self, TypeVar, get_args
 
 import numpy as np
 import platformdirs
 
+from photoclust.errors import PhotoclustError
 from photoclust.files.exclusions import Exclusions
 from photoclust.files.facts import Facts
 from photoclust.library import scan
@@ -39,6 +40,7 @@ from photoclust.model import (
     Pair,
     Photo,
     ScanReport,
+    SceneLevel,
     SearchResult,
     Settings,
     Skipped,
@@ -183,6 +185,16 @@ class Library:
 
     def groups(self, kind: GroupKind) -> list[Group]:
         return self._run(names.with_names, kind, self._run(_unnamed_groups, kind))
+
+    def scenes(self, level: SceneLevel = "subject") -> list[Group]:
+        """`subject` gives `groups("scenes")`; `burst` is finer and `place` coarser."""
+        if level == "subject":
+            return self.groups("scenes")
+        if level not in get_args(SceneLevel):
+            raise PhotoclustError(
+                f"The level can be {', '.join(get_args(SceneLevel))}, not {level!r}"
+            )
+        return self._run(scene_groups, level)
 
     def pairs(self) -> list[Pair]:
         """Every pair with any evidence, most certain first."""

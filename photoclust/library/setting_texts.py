@@ -30,7 +30,7 @@ PRESETS = {
 LEARNING = Wording(
     "Learn from my library",
     "Notes how the same detail looks across your photos, and uses that when it searches. "
-    "Scans take longer.",
+    "Scans take longer, and no gain has been measured.",
 )
 LEARNT_SYNONYMS = "pair-tracks"  # what that switch turns on
 

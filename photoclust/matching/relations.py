@@ -8,6 +8,8 @@ import numpy as np
 from photoclust.model import Relation
 
 CERTAIN = 0.5  # the score from which a pair counts as verified
+LEAST_SCORE = 0.015  # of a doubtful pair that is worth keeping
+SUREST = 1 - 1e-15  # keeps the logarithm of a score's odds finite
 
 
 class Change(Flag):
@@ -61,3 +63,4 @@ class Link:
     # Maps a onto b, both with coordinates divided by the picture's longer side.
     homography: np.ndarray | None = None
     change: Change = Change.NONE  # for an edit: from a to b
+    coverage: float = 1  # how much of the two frames the match explains

@@ -54,16 +54,27 @@ def shortlist(
     )
 
 
+def as_candidates(
+    index: Index, picture: int, description: Description, rows: np.ndarray
+) -> list[Candidate]:
+    """Pictures that were chosen in another way, with the standouts that `shortlist` would give."""
+    scores = index.scores(_affordable(index, description.features), picture)
+    best = scores[index.best(scores, CONTENDERS, picture)]
+    standouts = (scores[rows] / _background(best)).tolist() if len(best) else []
+    return list(map(Candidate, index.pictures[rows].tolist(), standouts))
+
+
 def colour_weights(index: Index, rows: np.ndarray, palette: np.ndarray) -> np.ndarray:
     return colour.similarity(index.palettes[rows], palette) ** COLOUR_POWER
 
 
 def standout(scores: np.ndarray) -> list[float]:
     """Scores, best first, against that of unrelated pictures."""
-    if not len(scores):
-        return []
-    background = scores[min(BACKGROUND_RANK - 1, len(scores) // 2)]
-    return (scores / max(background, scores[0] / 1000, 1e-9)).tolist()
+    return (scores / _background(scores)).tolist() if len(scores) else []
+
+
+def _background(scores: np.ndarray) -> float:
+    return max(scores[min(BACKGROUND_RANK - 1, len(scores) // 2)], scores[0] / 1000, 1e-9)
 
 
 def mirror_images(index: Index, picture: int, description: Description) -> list[int]:

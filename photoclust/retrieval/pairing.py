@@ -6,7 +6,7 @@ from typing import Protocol
 import numpy as np
 
 from photoclust.features.description import Description
-from photoclust.retrieval.candidates import Candidate, shortlist
+from photoclust.retrieval.candidates import Candidate, as_candidates, shortlist
 from photoclust.retrieval.index import Index
 from photoclust.retrieval.minhash import Sketches
 from photoclust.retrieval.searching import EXPANSION_WEIGHT
@@ -54,23 +54,22 @@ class ByMinHash:
         rows = np.unique(self._sketches.collisions(row))
         rows = rows[index.live[rows]]
         order = np.lexsort((index.pictures[rows], -self._sketches.similarities(row, rows)))
-        likeliest = index.pictures[rows[order[:SEEDS]]].tolist()
-        if seeds := [other for other in likeliest if verifier.confirms(Candidate(other, 0))]:
+        if seeds := _confirmed(index, verifier, rows[order[:SEEDS]]):
             _retrieve(index, verifier, seeds)
 
 
 class AllPairs:
-    """The index still goes first: it knows which pairs stand out, and finds mirror images."""
+    """The index still goes first, since it finds mirror images."""
 
     def __init__(self, index: Index, waiting: Collection[int]) -> None:
-        self._index, self._waiting = index, set(waiting)
+        self._index, self._done = index, ~np.isin(index.pictures, list(waiting))
 
     def propose(self, verifier: Verifier) -> None:
-        _retrieve(self._index, verifier, [])
-        for other in self._index.pictures[self._index.live].tolist():
-            # Two pictures that are both waiting meet at the later one's turn.
-            if other < verifier.picture or other not in self._waiting:
-                verifier.confirms(Candidate(other, 0))
+        index = self._index
+        _retrieve(index, verifier, [])
+        # Two pictures that are both waiting meet at the later one's turn.
+        due = (index.pictures < verifier.picture) | self._done
+        _confirmed(index, verifier, np.flatnonzero(index.live & due))
 
 
 # Made from the index and the pictures that are waiting for their turn.
@@ -79,6 +78,15 @@ PAIRINGS: dict[str, Callable[[Index, Collection[int]], Pairing]] = {
     "minhash": ByMinHash,
     "all": AllPairs,
 }
+
+
+def _confirmed(index: Index, verifier: Verifier, rows: np.ndarray) -> list[int]:
+    """Verify these, each by the same measure as if the index had proposed it."""
+    if not len(rows):
+        return []
+    picture = verifier.picture
+    candidates = as_candidates(index, picture, verifier.description(picture), rows)
+    return [candidate.picture for candidate in candidates if verifier.confirms(candidate)]
 
 
 def _retrieve(index: Index, verifier: Verifier, seeds: list[int]) -> None:

@@ -26,6 +26,7 @@ from photoclust.store import (
     matches_schema,
     migrating,
     review_schema,
+    scenes_schema,
     search_schema,
     upkeep_schema,
     video_schema,
@@ -52,6 +53,7 @@ CACHE_MIGRATIONS = [
     search_schema.cache,
     cleanup_schema.cache,
     dates_schema.cache,
+    scenes_schema.cache,
 ]
 
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
+from photoclust.grouping.weighing import LINK
 from photoclust.matching.relations import Change, Link
 from photoclust.model import Relation
 from photoclust.store.database import Store
@@ -26,6 +27,12 @@ def scores(store: Store, least: float = 0) -> list[tuple[int, int, float, int]]:
     return store.db.execute(query, [least]).fetchall()
 
 
+def table(store: Store) -> np.ndarray:
+    """Every link as a LINK row."""
+    query = f"SELECT a, b, score, inliers, coverage FROM links WHERE {_PRESENT}"
+    return np.fromiter(store.db.execute(query), LINK)
+
+
 def matched(store: Store) -> set[int]:
     return {picture for (picture,) in store.db.execute("SELECT picture FROM matched")}
 
@@ -36,14 +43,15 @@ def save(store: Store, pictures: Iterable[int], links: Iterable[Link]) -> None:
         (
             *(link.a, link.b, link.relation.value, link.score, link.inliers, link.change.value),
             None if link.homography is None else link.homography.astype("<f8").tobytes(),
+            link.coverage,
         )
         for link in links
     ]
     with store.writing() as db:
         db.conn.executemany("INSERT OR IGNORE INTO matched VALUES (?)", zip(pictures))
         db.conn.executemany(
-            """INSERT INTO links VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7) ON CONFLICT DO UPDATE
-            SET relation = ?3, score = ?4, inliers = ?5, change = ?6, homography = ?7
+            """INSERT INTO links VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8) ON CONFLICT DO UPDATE
+            SET relation = ?3, score = ?4, inliers = ?5, change = ?6, homography = ?7, coverage = ?8
             WHERE (?3 = 'edit', ?4, ?5) > (relation = 'edit', score, inliers)""",
             rows,
         )
@@ -64,7 +72,9 @@ def drop_unused(store: Store) -> None:
 def _links(store: Store, condition: str, values: Sequence[object] = ()) -> list[Link]:
     found = []
     for row in store.db.execute(f"SELECT * FROM links WHERE {condition} ORDER BY a, b", values):
-        a, b, relation, score, inliers, change, matrix = row
+        a, b, relation, score, inliers, change, matrix, coverage = row
         homography = np.frombuffer(matrix, "<f8").reshape(3, 3) if matrix else None
-        found.append(Link(a, b, Relation(relation), score, inliers, homography, Change(change)))
+        found.append(
+            Link(a, b, Relation(relation), score, inliers, homography, Change(change), coverage)
+        )
     return found

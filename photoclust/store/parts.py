@@ -38,13 +38,15 @@ _PARTS = {
         " copies near_copies",
     ),
     Part.VIDEOS: _Contents(1, "video_tracks same_videos searched_videos video_pairs"),
-    Part.GROUPS: _Contents(3, "duplicate_members lookalikes scene_members scene_graph clusterings"),
+    Part.GROUPS: _Contents(
+        4, "duplicate_members lookalikes scene_members scene_levels scene_graph clusterings"
+    ),
     Part.DESCRIPTIONS: _Contents(1, "descriptions", (Part.VOCABULARY,)),
     Part.VOCABULARY: _Contents(1, "vocabularies", (Part.SEGMENTS, Part.SYNONYMS)),
     Part.SEGMENTS: _Contents(1, "segments", (Part.LINKS,)),
     Part.SYNONYMS: _Contents(1, "synonyms"),
-    Part.APPEARANCES: _Contents(1, "appearances patch_codes"),
-    Part.LINKS: _Contents(1, "links matched"),
+    Part.APPEARANCES: _Contents(1, "appearances patch_codes neighbours"),
+    Part.LINKS: _Contents(2, "links matched resemblances"),
 }
 
 

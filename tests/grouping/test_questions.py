@@ -16,8 +16,12 @@ def test_two_scenes_get_one_question_on_their_best_link():
     assert ask(links, [0, 0, 0, 1, 1], apart=[(1, 0)]) == []
 
 
+def test_a_remote_chance_is_not_worth_a_question():
+    assert [q.a for q in ask([(0, 1, 0.06), (2, 3, 0.3)], [0, 1, 2, 3])] == [2]
+
+
 def test_the_likeliest_mistake_comes_first():
-    links = [(0, 1, 0.1), (2, 3, 0.45), (4, 5, 0.7), (6, 7, FIRM)]
+    links = [(0, 1, 0.26), (2, 3, 0.45), (4, 5, 0.7), (6, 7, FIRM)]
     assert [q.a for q in ask(links, [0, 1, 2, 3, 4, 4, 5, 5])] == [2, 4, 0]
 
 

@@ -10,10 +10,11 @@ from photoclust.partition import components
 from tests.grouping.graphs import FIRM, clique, graph_of
 
 
-def find(links, sizes=None, known=None):
+def find(links, sizes=None, known=None, bursts=()):
     graph = graph_of(links)
-    inliers = np.where(graph.scores > 0.99, 100, 7)
-    return scenes.find_scenes(graph, inliers, looked_up(graph.ids, sizes or {}, 1), known or {})
+    weights, sizes = np.where(graph.scores > 0.99, 1, 0.4), looked_up(graph.ids, sizes or {}, 1)
+    bursts = graph.ids.searchsorted(np.reshape(bursts, (-1, 2)))
+    return scenes.find_scenes(graph, weights, sizes, bursts, bursts[:0], known or {})
 
 
 def groups(links, sizes=None):
@@ -23,6 +24,18 @@ def groups(links, sizes=None):
 def test_planted_scenes_part_at_their_bridge():
     links = [*clique(range(5)), *clique(range(10, 15)), (4, 10, 0.95), (20, 21, 0.6)]
     assert groups(links) == [[0, 1, 2, 3, 4], [10, 11, 12, 13, 14], [20, 21]]
+
+
+def test_scenes_that_part_at_a_bridge_are_still_one_place():
+    links = [*clique(range(5)), *clique(range(10, 15)), (4, 10, 0.95), (20, 21, 0.6)]
+    assert find(links).places == [[*range(5), *range(10, 15)]]
+
+
+def test_a_long_burst_is_one_scene_though_each_frame_links_only_to_the_next():
+    frames = [(frame, frame + 1) for frame in range(40)]
+    links = [(*pair, FIRM) for pair in frames]
+    assert len(find(links).groups) > 1
+    assert len(find(links, bursts=frames).groups) == 1
 
 
 def test_doubtful_links_alone_make_no_scene():

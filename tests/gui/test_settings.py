@@ -56,7 +56,10 @@ def test_plain_choices_and_single_settings_follow_each_other(qtbot, window):
     assert chosen(dialog) == []
     dialog.rows["descriptor"].chip.choose("Standard", "sift")
     assert chosen(dialog) == ["everyday"]
-    qtbot.mouseClick(dialog.learning, LEFT)
+    assert not dialog.learning.isVisible()
+    dialog.disclosure.click()
+    assert dialog.learning.isVisible()
+    dialog.learning.click()
     assert dialog.changes == {"synonyms": LEARNT_SYNONYMS}
     dialog.defaults.click()
     assert (dialog.changes, dialog.learning.isChecked(), dialog.note.text()) == ({}, False, "")
@@ -66,7 +69,7 @@ def test_stored_settings_are_shown_and_survive_the_switch(qtbot, window, library
     stored = library.configure(**PRESET_VALUES["individuals"], synonyms="overlap")
     dialog = open_settings(qtbot, window)
     assert (chosen(dialog), dialog.learning.isChecked()) == (["individuals"], True)
-    qtbot.mouseClick(dialog.learning, LEFT)
+    dialog.learning.click()
     assert Settings(**dialog.values) == replace(stored, synonyms="off")
-    qtbot.mouseClick(dialog.learning, LEFT)
+    dialog.learning.click()
     assert dialog.changes == {}

@@ -54,12 +54,14 @@ class Oracle:
 
     def __init__(self, pictures, scene, picture):
         self.pictures, self.scene, self.picture, self.asked = pictures, scene, picture, []
+        self.standouts = {}
 
     def description(self, picture):
         return Description(self.pictures[picture], colour.NO_PALETTE)
 
     def confirms(self, candidate):
         self.asked.append(candidate.picture)
+        self.standouts.setdefault(candidate.picture, []).append(candidate.standout)
         return {self.picture, candidate.picture} <= self.scene
 
     def try_mirrored(self, other):
@@ -89,6 +91,19 @@ def test_min_hash_grows_a_seed_through_what_the_seed_shows():
     assert 79 not in asked("index", pictures, {0, 1}, [0])[0]
     assert {1, 79} <= asked("minhash", pictures, {0, 1}, [0])[0]
     assert len(asked("minhash", pictures, set(), [0])[0]) <= SEEDS
+
+
+@pytest.mark.parametrize("name", ["minhash", "all"])
+def test_every_method_weighs_a_pair_by_the_same_standout(name):
+    pictures, shared = made.album(40, 100), made.features(np.arange(250), 998)
+    pictures |= {0: shared, 1: joined([pictures[1][:20], shared])}
+    standouts = {}
+    for method in "index", name:
+        oracle = Oracle(pictures, set(), 1)
+        PAIRINGS[method](made.index(pictures, Hamming), [1]).propose(oracle)
+        standouts[method] = oracle.standouts[0]
+    assert standouts["index"][0] > 2
+    assert standouts[name] == pytest.approx(standouts["index"] * len(standouts[name]))
 
 
 @pytest.mark.parametrize("waiting", [range(40), [3, 20]])

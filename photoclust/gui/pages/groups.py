@@ -11,10 +11,11 @@ from photoclust.gui.grid.contents import Contents, Heading
 from photoclust.gui.grid.tiles import CardTiles
 from photoclust.gui.pages.arranging import Order, arrange_groups
 from photoclust.gui.pages.grid_page import GridPage
-from photoclust.gui.widgets.buttons import Chip
+from photoclust.gui.pages.scene_levels import LEVELS, level_buttons
+from photoclust.gui.widgets.buttons import Chip, segmented
 from photoclust.gui.widgets.notices import Notice
 from photoclust.gui.workspace import Workspace
-from photoclust.model import Group
+from photoclust.model import Group, GroupKind, SceneLevel
 
 GROUP_SIZES = [
     ("Any group size", 0),
@@ -77,17 +78,30 @@ class DuplicatesPage(GroupsPage):
 
 
 class ScenesPage(GroupsPage):
-    title, icon, noun, kind = "Scenes", "stack", "scene", "scenes"
+    title, icon = "Scenes", "stack"
+    kind: GroupKind | None
     while_scanning = Notice(icon, "Looking for scenes…", "They appear near the end of the scan.")
-    when_empty = Notice(
-        icon,
-        "No scenes",
-        "A scene is several shots of one subject: a burst, a retake, or the same place from "
-        "another side. None of your photos share one.",
-    )
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace, workspace.catalog.scenes, captions=False)
+        self.levels = level_buttons(self._choose)
+        self.tools.addWidget(segmented(*self.levels.values()))
+        self._show_level("subject")
+
+    def _choose(self, level: SceneLevel) -> None:
+        self.workspace.catalog.choose_scene_level(level)
+        self._show_level(level)
+        self.rearrange()
+
+    def _show_level(self, level: SceneLevel) -> None:
+        words = LEVELS[level]
+        self.levels[level].setChecked(True)
+        self.noun, self.when_empty = (
+            words.noun,
+            Notice(self.icon, words.none_title, words.none_text),
+        )
+        # Names and verdicts are about subjects, so only that level can be rearranged.
+        self.kind = "scenes" if level == "subject" else None
 
 
 def heading_of(group: Group, note: str) -> Heading:

@@ -1,5 +1,7 @@
 """Dragging photos from one group's card to another's."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import QEvent, QObject, QPointF, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QApplication
@@ -20,9 +22,9 @@ class Dragging(QObject):
 
     dropped = Signal(object, object)  # the photos, and one photo of the group under them
 
-    def __init__(self, grid: PhotoGrid) -> None:
+    def __init__(self, grid: PhotoGrid, allowed: Callable[[], bool]) -> None:
         super().__init__(grid)
-        self._grid = grid
+        self._grid, self._allowed = grid, allowed
         self._pressed: Photo | None = None
         self._start = self._pointer = QPointF()
         self._carried: list[Photo] = []
@@ -51,6 +53,8 @@ class Dragging(QObject):
         self._end()
         grid, index = self._grid, self._grid.tile_at(self._pointer)
         if index is None or event.button() != Qt.MouseButton.LeftButton or event.modifiers():
+            return False
+        if not self._allowed():
             return False
         self._pressed, self._start = grid.contents.photos[index], self._pointer
         return bool(grid.picks.selected[index])  # the grid would drop the rest of the selection

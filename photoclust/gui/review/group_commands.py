@@ -25,7 +25,8 @@ class GroupCommands:
         self._review = window.workspace.library.review
         self._held: list[Photo] = []
         self._add_commands()
-        Dragging(window.find_page(ScenesPage).grid).dropped.connect(
+        scenes = window.find_page(ScenesPage)
+        Dragging(scenes.grid, lambda: bool(scenes.kind)).dropped.connect(
             lambda photos, target: self._move(photos, target)
         )
         for page in *window.sidebar.pages, window.folder_page:
@@ -46,11 +47,14 @@ class GroupCommands:
         def grouped(photo: Photo) -> bool:
             return bool(getattr(self._window.page, "kind", None))
 
+        def in_scene(photo: Photo) -> bool:
+            return on(ScenesPage)(photo) and grouped(photo)
+
         commands.separate("Photo")
         for text, run, key, applies in (
             ("&Name This Group…", self._name_selected, "F2", grouped),
             ("&Merge into One Scene", self._merge, "Ctrl+G", several),
-            ("Spl&it from This Scene", self._split, "Ctrl+Shift+G", on(ScenesPage)),
+            ("Spl&it from This Scene", self._split, "Ctrl+Shift+G", in_scene),
             ("Not a D&uplicate", self._separate, "Ctrl+Shift+D", on(DuplicatesPage)),
             ("&Pick Up to Move", self._pick_up, "Ctrl+X", on(GridPage)),
             ("Move &Here", self._put_down, "Ctrl+Shift+V", lambda photo: bool(self._held)),

@@ -15,7 +15,7 @@ from photoclust.library import setting_texts
 from photoclust.library.presets import PRESET_VALUES
 from photoclust.model import Settings
 
-WIDTH, HEIGHT = 640, 500
+WIDTH, HEIGHT = 640, 460
 RESCAN = "Your photos will be matched again. Your decisions and names are kept."
 
 
@@ -59,12 +59,14 @@ class SettingsDialog(QDialog):
             self.saved.emit(self.changes)
 
     def _build(self) -> None:
-        singles = column(*self.rows.values(), row(STRETCH, self.defaults), spacing=14)
+        singles = column(
+            *self.rows.values(), self.learning, row(STRETCH, self.defaults), spacing=14
+        )
         singles.setContentsMargins(14, 4, 0, 0)
         self._advanced = frame(singles)
         self._advanced.hide()
         question = Label("What is in this library?", scale=1.15, strong=True)
-        cards = column(*self.presets.values(), 10, self.learning, spacing=8)
+        cards = column(*self.presets.values(), spacing=8)
         parts = row(question, STRETCH, self._custom), 2, cards
         rest = 4, row(self.disclosure, STRETCH), self._advanced, STRETCH
         self._scroller = QScrollArea(widgetResizable=True)

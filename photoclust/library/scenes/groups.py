@@ -4,6 +4,7 @@ A scan stores the clusters that matching alone gives. Verdicts are applied whene
 so a verdict never waits for clustering, and a scan cannot overwrite one.
 """
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
@@ -11,7 +12,8 @@ import numpy as np
 
 from photoclust.grouping.constraints import Verdict, obey
 from photoclust.library.duplicates.exposures import Exposures
-from photoclust.model import Group, Member
+from photoclust.model import Group, Member, SceneLevel
+from photoclust.partition import Partition
 from photoclust.store import catalog, duplicates, scenes, verdicts
 from photoclust.store.database import Store
 
@@ -34,6 +36,24 @@ class SceneState:
     @cached_property
     def scenes(self) -> list[list[int]]:
         return self.under(self.verdicts)
+
+    def at(self, level: SceneLevel) -> list[list[int]]:
+        """Bursts lie within scenes, and scenes within places, whatever the verdicts."""
+        if level == "subject":
+            return self.scenes
+        heads = {self.exposures.of(p): head for p, head in scenes.level(self._store, level).items()}
+        if level == "burst":
+            bursts = defaultdict(list)
+            for scene in self.scenes:
+                for best in filter(heads.__contains__, scene):
+                    bursts[scene[0], heads[best]].append(best)
+            return list(bursts.values())
+        places = Partition((self.exposures.of(head), best) for best, head in heads.items())
+        for scene in self.scenes:
+            for best in scene:
+                places.join(scene[0], best)
+        by_size = [best for scene in sorted(self.scenes, key=len, reverse=True) for best in scene]
+        return places.sets(dict.fromkeys([*by_size, *heads]))
 
     def under(self, rulings: Sequence[Verdict]) -> list[list[int]]:
         """The scenes as they would be with these verdicts on exposures."""
@@ -58,18 +78,18 @@ class SceneState:
         return [(self.exposures.of(a), self.exposures.of(b)) for a, b in ranked]
 
 
-def scene_pictures(store: Store) -> list[list[int]]:
+def scene_pictures(store: Store, level: SceneLevel = "subject") -> list[list[int]]:
     """Each scene's pictures, best first. Some may have gone since they were grouped."""
     scene_state = SceneState(store)
     pictures = scene_state.exposures.pictures
     return [
-        [picture for best in scene for picture in pictures(best)] for scene in scene_state.scenes
+        [picture for best in scene for picture in pictures(best)] for scene in scene_state.at(level)
     ]
 
 
-def scene_groups(store: Store) -> list[Group]:
+def scene_groups(store: Store, level: SceneLevel = "subject") -> list[Group]:
     """Largest first, less the files that have gone since they were grouped."""
-    stored = scene_pictures(store)
+    stored = scene_pictures(store, level)
     files = catalog.photos_of(store, (picture for scene in stored for picture in scene))
     places = {row.file: place for place, row in enumerate(duplicates.members(store))}
     groups = []

@@ -5,7 +5,9 @@ from functools import lru_cache
 
 from photoclust.features.description import Description
 from photoclust.library.scenes import matchables
-from photoclust.matching.relations import CERTAIN, Change, Link
+from photoclust.library.scenes.resembling import note_resemblances
+from photoclust.matching.coverage import coverage
+from photoclust.matching.relations import CERTAIN, LEAST_SCORE, Change, Link
 from photoclust.matching.verification import Evidence, verify, verify_mirrored, with_standout
 from photoclust.model import Relation
 from photoclust.retrieval.candidates import Candidate
@@ -17,13 +19,13 @@ from photoclust.store import links, settings
 from photoclust.store.database import Store
 
 SAVE_EVERY = 64
-MIN_SCORE = 0.015  # of a doubtful pair that is worth keeping
 REMEMBERED_PAIRS = 50_000
 
 
 def link_pictures(store: Store, index: Index, task: Task) -> None:
     with on_all_cores(task) as threads:
         _link_waiting(store, index, threads)
+    note_resemblances(store, index, task)
 
 
 def _link_waiting(store: Store, index: Index, threads: Threads) -> None:
@@ -36,7 +38,7 @@ def _link_waiting(store: Store, index: Index, threads: Threads) -> None:
     def links_of(picture: int) -> list[Link]:
         verifier = _Verifier(judge, picture)
         pairing.propose(verifier)
-        return [link for link in verifier.found if link.score >= MIN_SCORE]
+        return [link for link in verifier.found if link.score >= LEAST_SCORE]
 
     unsaved: dict[int, list[Link]] = {}
     for picture, found in zip(waiting, threads.map(links_of, waiting), strict=True):
@@ -56,7 +58,21 @@ class _Judge:
         self.link = lru_cache(REMEMBERED_PAIRS)(self._link)
 
     def _link(self, a: int, b: int) -> Link:
-        return _as_link(a, b, verify(self.matchable(a), self.matchable(b), self._geometry))
+        return self.as_link(a, b, verify(self.matchable(a), self.matchable(b), self._geometry))
+
+    def as_link(self, a: int, b: int, evidence: Evidence) -> Link:
+        match, change = evidence.match, evidence.change
+        extents = [self.matchable(picture).description.features.extent for picture in (a, b)]
+        return Link(
+            a,
+            b,
+            Relation.SCENE if change is None else Relation.EDIT,
+            evidence.confidence,
+            match.support if match else 0,
+            match.homography if match else None,
+            change or Change.NONE,
+            coverage(match, *extents) if match else 0,
+        )
 
 
 class _Verifier:
@@ -78,17 +94,4 @@ class _Verifier:
         if self._judge.link(a, b).relation is Relation.EDIT:
             return
         if evidence := verify_mirrored(self._judge.matchable(a), self._judge.matchable(b)):
-            self.found.append(_as_link(a, b, evidence))
-
-
-def _as_link(a: int, b: int, evidence: Evidence) -> Link:
-    match, change = evidence.match, evidence.change
-    return Link(
-        a,
-        b,
-        Relation.SCENE if change is None else Relation.EDIT,
-        evidence.confidence,
-        match.support if match else 0,
-        match.homography if match else None,
-        change or Change.NONE,
-    )
+            self.found.append(self._judge.as_link(a, b, evidence))

@@ -6,10 +6,10 @@ from itertools import combinations
 from photoclust.library.duplicates.groups import duplicate_groups
 from photoclust.library.duplicates.videos import video_relations
 from photoclust.library.scenes.groups import scene_groups
-from photoclust.library.scenes.regrouping import LOOKALIKE_SCORE
 from photoclust.matching.relations import CERTAIN
 from photoclust.model import Member, Pair, Photo, Relation
-from photoclust.store import catalog, duplicates, links, verdicts
+from photoclust.store import catalog, duplicates, verdicts
+from photoclust.store import scenes as stored_scenes
 from photoclust.store.database import Store
 
 # A larger group lists each photo with its best one only, or the list would grow with the square.
@@ -18,8 +18,8 @@ MAX_ALL_PAIRS = 60
 
 def ranked_pairs(store: Store) -> list[Pair]:
     """Most certain first. Pairs that a verdict has set apart are left out."""
-    measured = {(a, b): score for a, b, score, _ in links.scores(store)}
-    measured |= dict.fromkeys(duplicates.lookalikes(store), LOOKALIKE_SCORE)
+    ends, scores = stored_scenes.links(store)
+    measured = dict(zip(map(tuple, ends.tolist()), scores.tolist(), strict=True))
     originals, probable = duplicates.originals(store), duplicates.probable(store)
     probable |= video_relations(store, originals, verdicts.different(store))[0]
     found: dict[frozenset[int], Pair] = {}

@@ -1,11 +1,16 @@
 """Drawing the groups anew from what is stored. No photo's file is touched."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from photoclust.grouping.graph import Graph, looked_up
+from photoclust.grouping.weighing import LINK, ends_of, weigh
 from photoclust.library.duplicates.exposures import Exposures
 from photoclust.library.duplicates.groups import regroup_duplicates
-from photoclust.store import duplicates, links, scenes, verdicts
+from photoclust.matching.relations import LEAST_SCORE
+from photoclust.partition import Partition
+from photoclust.store import catalog, duplicates, links, resemblances, scenes, verdicts
 from photoclust.store.database import Store
 
 # What frames that are nearly the same picture count as.
@@ -21,18 +26,38 @@ def regroup_scenes(store: Store) -> None:
     """From the stored links and duplicate groups. A duplicate group is one node of the graph."""
     exposures = Exposures(store)
     verdicts.remember_duplicates(store, exposures.by_picture())
-    evidence = links.scores(store)
-    evidence += [(*p, LOOKALIKE_SCORE, LOOKALIKE_INLIERS) for p in duplicates.lookalikes(store)]
-    if not evidence:
-        scenes.save(store, [], {}, None)
+    lookalikes = sorted(duplicates.lookalikes(store))
+    evidence = _evidence(store, lookalikes)
+    if not len(evidence):
+        scenes.save(store, [], {}, {}, None)
         return
     from photoclust.grouping.scenes import find_scenes  # SciPy takes a quarter of a second
 
-    table = np.array(evidence, [("a", "i8"), ("b", "i8"), ("score", "f8"), ("inliers", "i8")])
-    table = table[np.lexsort((table["b"], table["a"]))]
-    ends = np.column_stack([table["a"], table["b"]])
-    graph = Graph.of(ends, table["score"], exposures.best)
-    sizes = looked_up(graph.ids, exposures.matched_counts(store), 1)
-    found = find_scenes(graph, table["inliers"][graph.links], sizes, scenes.clusterings(store))
-    groups = [[p for best in group for p in exposures.pictures(best)] for group in found.groups]
-    scenes.save(store, groups, found.clusterings, (ends, table["score"]))
+    def pictures(groups: Iterable[list[int]]) -> list[list[int]]:
+        return [[p for best in group for p in exposures.pictures(best)] for group in groups]
+
+    ends = ends_of(evidence)
+    graph = Graph.of(ends, evidence["score"], exposures.best)
+    found = find_scenes(
+        graph,
+        evidence["weight"][graph.links],
+        looked_up(graph.ids, exposures.matched_counts(store), 1),
+        graph.nodes[evidence["burst"]],
+        graph.nodes[evidence["same_place"]],
+        scenes.clusterings(store),
+    )
+    frames = [*ends[evidence["burst"]].tolist(), *lookalikes]
+    successive = [(exposures.of(a), exposures.of(b)) for a, b in frames]
+    bursts = Partition(successive).sets(sorted({best for pair in successive for best in pair}))
+    levels = {"burst": pictures(bursts), "place": pictures(found.places)}
+    related = evidence["score"] >= LEAST_SCORE
+    weighed = ends[related], evidence["score"][related]
+    scenes.save(store, pictures(found.groups), levels, found.clusterings, weighed)
+
+
+def _evidence(store: Store, lookalikes: Iterable[tuple[int, int]]) -> np.ndarray:
+    alike = np.array([(*pair, LOOKALIKE_SCORE, LOOKALIKE_INLIERS, 1) for pair in lookalikes], LINK)
+    noted = resemblances.load(store)
+    if len(noted):
+        noted = noted[np.isin(ends_of(noted), catalog.pictures(store)).all(axis=1)]
+    return weigh(np.concatenate([links.table(store), alike]), noted)

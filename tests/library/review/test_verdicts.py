@@ -77,7 +77,7 @@ def test_different_on_a_copy_parts_its_original_from_an_edit(own_album):
 
 
 def test_one_different_settles_two_scenes(album):
-    album.plant({"b1 c1": 0.4, "b2 c2": 0.3, "x c1": 0.1, "x b2": 0.08})
+    album.plant({"b1 c1": 0.4, "b2 c2": 0.3, "x c1": 0.3, "x b2": 0.28})
     assert album.suggested() == ["b1 c1", "c1 x", "b2 x"]
     album.decide("b2 c1", False)
     assert album.suggested() == ["c1 x", "b2 x"]
