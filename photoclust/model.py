@@ -1,7 +1,7 @@
 """The things that every layer speaks of, and that the library answers with."""
 
 import os
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from enum import StrEnum
 from typing import Literal, NamedTuple
 
@@ -136,7 +136,9 @@ class Member:
     relation: str  # keeper, identical, copy or edit; in a scene: scene
     label: str = ""  # "Best", "Identical", "Smaller copy", "Cropped", ...
     reason: str = ""  # a sentence: why it is the keeper, or how it differs from it
+    _: KW_ONLY
     chosen: bool = False  # it is the keeper because the user said so
+    reference: Photo | None = None  # the file that a duplicate is described against
 
 
 @dataclass(frozen=True, slots=True)

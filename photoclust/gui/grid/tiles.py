@@ -19,7 +19,7 @@ from photoclust.gui.widgets.drawing import (
     stroke_rounded,
 )
 from photoclust.gui.workspace import Workspace
-from photoclust.model import Box, Photo
+from photoclust.model import Box, Member, Photo, Relation
 
 RADIUS = 4
 MOST_CROP = 2.5  # a square tile shows at least one part in this many of a photo's length
@@ -139,7 +139,6 @@ class CardTiles(Tiles):
 
     def __init__(self, workspace: Workspace, *, captions: bool) -> None:
         super().__init__(workspace.thumbnails)
-        self._short_path = workspace.catalog.short_path
         self.title_font = theme.font(strong=True)
         caption = 4 * self.line + 14 if captions else 0
         self.metrics = Metrics(gap=12, header=42, caption=caption, shape=0.78, padding=12)
@@ -160,18 +159,35 @@ class CardTiles(Tiles):
             frame.moveBottomLeft(area.bottomLeft())
             ink, fill = BADGES.get(member.relation, (theme.TEXT, theme.LINE))
             corner = area.bottomLeft() + QPointF(0, 8)
-            draw_pill(painter, corner, area.width(), member.label, self.badge_font, ink, fill)
+            draw_pill(
+                painter,
+                corner,
+                area.width(),
+                _badge(member, contents, index),
+                self.badge_font,
+                ink,
+                fill,
+            )
             line = QRectF(area.left(), area.bottom() + self.line + 14, area.width(), self.line)
             name = wording.printable(photo.name)
             draw_text(painter, line, name, self.small_font, theme.TEXT, elide=MIDDLE)
             line.translate(0, self.line)
             draw_text(painter, line, measures(photo), self.small_font, theme.MUTED)
             # Copies often differ in nothing but where they are.
-            folder = wording.printable(self._short_path(os.path.dirname(photo.path)))
+            other = (member.reference or photo).path
+            folder = wording.differing_part(os.path.dirname(photo.path), os.path.dirname(other))
             line.translate(0, self.line)
-            draw_text(painter, line, folder, self.small_font, theme.MUTED, elide=START)
+            draw_text(painter, line, folder, self.small_font, theme.MUTED, elide=MIDDLE)
         self.paint_picture(painter, frame, frame, photo)
         return frame
+
+
+def _badge(member: Member, contents: Contents, index: int) -> str:
+    if member.relation != Relation.IDENTICAL or not member.reference:
+        return member.label
+    best = contents.photos[contents.starts[contents.section_of(index)]]
+    name = "Best" if member.reference == best else wording.printable(member.reference.name)
+    return f"Identical to {name}"
 
 
 def measures(photo: Photo) -> str:

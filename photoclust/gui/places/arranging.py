@@ -34,8 +34,7 @@ def arrange_places(places: list[DatedPlace], wanted: Filter, order: Order) -> Co
     for dated in places:
         views = islice(_views(dated.place, wanted), COVERS)
         covers = [
-            Cover(v[0].photo, v[0].relation, v[0].label, v[0].reason, False, len(v), dated)
-            for v in views
+            Cover(v[0].photo, v[0].relation, v[0].label, v[0].reason, len(v), dated) for v in views
         ]
         if covers:
             shown.append(dated)

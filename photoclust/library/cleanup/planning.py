@@ -1,6 +1,7 @@
 """Which files could go without losing anything. Plans only: nothing is moved here."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from photoclust.errors import PhotoclustError
 from photoclust.library.cleanup.carrying import with_offers
@@ -8,17 +9,27 @@ from photoclust.library.cleanup.plans import Hold, Plan, Removal
 from photoclust.library.cleanup.rules import Objection, Rules
 from photoclust.library.duplicates.scanned_files import ScannedFile, scanned_files
 from photoclust.model import Photo
-from photoclust.store import catalog
+from photoclust.store import catalog, duplicates
 from photoclust.store.database import Store
 
 KEEPER_GOES = "The file that should stay for it is to be removed too."
+UNPROVED = "It looks like a copy and no change was found, but that is not proved."
 ANOTHER_PICTURE = "It is another shot or version than the one that stays, and not a spare copy."
 
 
 def plan_cleanup(store: Store, *, other_volumes: bool = False) -> Plan:
     rules = Rules(store, other_volumes=other_volumes)
-    files = scanned_files(store, rules.families.pictures())
-    return with_offers(store, plan_for(rules.families.of(files).values(), rules), rules)
+    probable = duplicates.probable(store)
+    files = scanned_files(store, {*rules.families.pictures(), *probable, *probable.values()})
+    families = rules.families.of(files)
+    plan = plan_for(families.values(), rules)
+    unproved = [
+        _probable(families[picture][0], families[source][0], rules)
+        for picture, source in probable.items()
+        if picture in families and source in families
+    ]
+    plan = replace(plan, held_back=_by_path([*plan.held_back, *unproved]))
+    return with_offers(store, plan, rules)
 
 
 def plan_for(families: Iterable[list[ScannedFile]], rules: Rules) -> Plan:
@@ -114,6 +125,13 @@ def _judged(files: list[ScannedFile], rules: Rules) -> Iterator[tuple[Removal, b
             yield rules.held_back(file, best, objection), False
         for key in own:
             staying.setdefault((key, volume), file)
+
+
+def _probable(file: ScannedFile, keeper: ScannedFile, rules: Rules) -> Removal:
+    doubt, more = Objection.of(Hold.PROBABLE, UNPROVED), rules.objection(file, keeper)
+    if more and not more.barred:
+        more = Objection(f"{UNPROVED} {more.reason}", doubt.holds | more.holds)
+    return rules.held_back(file, keeper, more or doubt)
 
 
 def _parted_twins(removals: list[Removal], rules: Rules) -> set[int]:

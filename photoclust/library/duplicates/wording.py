@@ -1,6 +1,9 @@
 """The labels and sentences for a duplicate group's files, made from the stored codes."""
 
+import os
+
 from photoclust.grouping.keepers import Reason
+from photoclust.library.duplicates.folder_contest import common_parts
 from photoclust.matching.relations import Change
 from photoclust.model import SPARE, Member, Photo, Relation
 from photoclust.store.duplicates import MemberRow
@@ -69,9 +72,17 @@ _VIDEO_SENTENCES = {
 def member(row: MemberRow, photo: Photo, reference: Photo, *, of_an_edit: bool) -> Member:
     reason = Reason(row.reason)
     text = sentence(reason, photo, reference)
-    if of_an_edit and row.relation in SPARE:
-        text = f"A duplicate of another version. {text}"
-    return Member(photo, row.relation, _label(row, photo, reference), text, reason == Reason.CHOSEN)
+    if row.relation == Relation.IDENTICAL:
+        text = f"Identical to {_told_apart(reference, photo)}. {text}"
+    elif of_an_edit and row.relation in SPARE:
+        text = f"A copy of {_told_apart(reference, photo)}, which is another version. {text}"
+    label, chosen = _label(row, photo, reference), reason == Reason.CHOSEN
+    return Member(photo, row.relation, label, text, chosen=chosen, reference=reference)
+
+
+def _told_apart(photo: Photo, other: Photo) -> str:
+    """Its path from where it parts from the other's."""
+    return os.sep.join(photo.path.split(os.sep)[len(common_parts([photo.path, other.path])) :])
 
 
 def sentence(reason: Reason, photo: Photo, reference: Photo) -> str:

@@ -8,12 +8,14 @@ from dataclasses import replace
 
 import pytest
 from click.testing import CliRunner
+from PIL import Image, ImageDraw
 
 from photoclust.cli.main import photoclust
 from photoclust.library.cleanup.by_folder import folder_pairs
 from photoclust.library.cleanup.plans import Hold
 from photoclust.library.duplicates import clues
 from tests import samples
+from tests.files.made import encoded
 from tests.library.cleanup.pictures import CAT, CUP, SMALL_CAT
 from tests.matching.variants import jpeg
 
@@ -168,3 +170,25 @@ def test_held_back_files_are_picked_by_reason_and_by_folder(album):
     assert removed("--also", "name").keys() == files.keys() - {"b/Uncle Will.jpg"}
     both = removed("--also", "name", "--also", "attached", "--in", album.folder / "b")
     assert both == dict.fromkeys(["b/Uncle Will.jpg", "b/Little Tom.jpg"], "x/IMG_1.jpg")
+
+
+def test_identical_says_to_which_file(album):
+    album.scan({"Old/a.jpg": CAT, "Backup/a.jpg": CAT, "Old/b.jpg": CAT})
+    (group,) = album.library.groups("duplicates")
+    assert [member.reason.partition(". ")[0] for member in group.members[1:]] == [
+        "Identical to a.jpg",
+        f"Identical to {os.path.join('Old', 'a.jpg')}",
+    ]
+
+
+def test_probable_copies_are_listed_and_go_only_if_picked(album):
+    page = Image.new("RGB", (900, 700), "white")
+    lines = "\n".join(f"Item {n}    {n * 371 % 997}.00" for n in range(30))
+    ImageDraw.Draw(page).multiline_text((40, 20), lines, "black", font_size=14)
+    small = encoded(samples.scaled(page, 0.5), "WEBP", quality=30)
+    plan = album.scan({"1.png": encoded(page, "PNG"), "2.webp": small, "3.webp": small})
+    assert album.removals() == {"3.webp": "2.webp"}
+    assert [(row.photo.name, row.holds) for row in plan.held_back] == [("2.webp", {Hold.PROBABLE})]
+    picked = plan.including([Hold.PROBABLE])
+    assert album.removals(picked) == {"2.webp": "1.png", "3.webp": "1.png"}
+    assert album.apply(picked) == (["2.webp", "3.webp"], {})
