@@ -81,6 +81,7 @@ class Library:
         self.close()
 
     def close(self) -> None:
+        vars(self).pop("_searcher", None)  # Windows locks the files that it has mapped
         self._store.close()
 
     def folders(self) -> list[Folder]:

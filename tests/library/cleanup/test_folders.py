@@ -39,6 +39,8 @@ def summary(album):
 def test_the_folder_that_was_there_first_keeps_its_files(album, copy):
     album.scan(tree("Old"))
     shutil.copytree(album.folder / "Old", album.folder / copy)  # with their dates
+    if len({os.stat(album.folder / name / "IMG_0.jpg").st_ctime_ns for name in ("Old", copy)}) < 2:
+        pytest.skip("This file system does not tell when a file was made")
     album.scan()
     assert album.removals() == {f"{copy}/{name}": f"Old/{name}" for name in SHOTS}
 
