@@ -128,6 +128,7 @@ class ScanReport:
     missing: int
     videos: int  # without the clips of Live Photos; the numbers above are of photos alone
     skipped: list[Skipped]
+    videos_added: int = 0
 
 
 @dataclass(frozen=True, slots=True)

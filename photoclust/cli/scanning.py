@@ -33,7 +33,7 @@ def scan(
         f"{report.changed:,} changed, {report.missing:,} missing."
     )
     if report.videos:
-        click.echo(f"{counted(report.videos, 'video')}.")
+        click.echo(f"{counted(report.videos, 'video')}: {report.videos_added:,} added.")
     if report.skipped:
         click.echo()
         print_table(["Skipped", "Reason"], [(each.path, each.reason) for each in report.skipped])

@@ -63,6 +63,7 @@ _FROM_BT_2020 = (
 _WHITE_NITS = 203
 _MOST_BAD_PACKETS = 300  # in a row; a recording that starts between key frames has some
 _ONWARD_SECONDS = 2  # decoding that far takes no longer than starting at a key frame
+_ROUNDING = 0.015  # pixels this nearly square only make up for a side that was rounded
 _STEPS_BACK = (0, 1, 4, 16)  # seconds; a container with no index seeks to any packet
 
 
@@ -88,6 +89,8 @@ class Video:
         self.first, self._start = first, self.time(first)
         self.orientation = _orientation(first)
         stretch = float(self.track.sample_aspect_ratio or 1)
+        if abs(stretch - 1) < _ROUNDING:
+            stretch = 1
         self.size: Size = turned(
             (max(1, round(first.width * stretch)), first.height), self.orientation
         )

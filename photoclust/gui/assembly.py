@@ -68,6 +68,8 @@ def _report(workspace: Workspace, report: ScanReport, asked: bool) -> None:
     news = [
         f"{wording.count(number, 'photo')} {what}" for what, number in amounts.items() if number
     ]
+    if report.videos_added:
+        news.append(f"{wording.count(report.videos_added, 'video')} added")
     if news:
         workspace.notice_requested.emit("Scan finished: " + ", ".join(news))
     elif asked and (report.photos or report.videos):

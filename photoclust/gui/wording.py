@@ -3,6 +3,7 @@
 import html
 import os
 import re
+from collections.abc import Collection
 from datetime import date, datetime
 
 from PySide6.QtCore import QDate, QLocale, QTime
@@ -70,6 +71,10 @@ def items(total: int, videos: int) -> str:
     """Such as "12 photos and 1 video"."""
     parts = [count(total - videos, "photo")] if total > videos or not videos else []
     return " and ".join(parts + [count(videos, "video")] * bool(videos))
+
+
+def tally(photos: Collection[Photo]) -> str:
+    return items(len(photos), sum(photo.duration is not None for photo in photos))
 
 
 def moment(photo: Photo) -> str:

@@ -13,6 +13,8 @@ from PIL import ExifTags, Image
 from platformdirs import user_cache_path
 from skimage import data
 
+from tests.filming import film
+
 COMMAND = os.environ.get("PHOTOCLUST_TEST_COMMAND")
 SUFFIXES = "jpg", "png", "webp", "tif", "bmp", "avif", "heic", "jxl"
 pytestmark = pytest.mark.skipif(not COMMAND, reason="PHOTOCLUST_TEST_COMMAND is not set")
@@ -26,6 +28,7 @@ def test_it_groups_names_and_searches_and_compiles_only_once(tmp_path, folder, m
         photo.save(folder / f"photo.{suffix}", **({} if suffix == "tif" else {"quality": 95}))
     for number, other in enumerate([data.coffee(), data.chelsea(), data.rocket()]):
         Image.fromarray(other).save(folder / f"other{number}.jpg", exif=exif)
+    film(folder / "film.mp4", "coffee")
     if sys.platform == "linux":
         monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
     cache = user_cache_path("numba", appauthor=False)  # a bundle's, whatever NUMBA_CACHE_DIR says
@@ -37,7 +40,7 @@ def test_it_groups_names_and_searches_and_compiles_only_once(tmp_path, folder, m
             return json.loads(subprocess.check_output(command, cwd=place, env=environment))
 
         place.mkdir()
-        run("scan", folder)
+        assert run("scan", folder)["videos"] == 1
         (group,) = run("groups")
         assert {Path(member["path"]).suffix[1:] for member in group["photos"]} == set(SUFFIXES)
         assert "Iceland" in run("groups", "--kind", "places")[0]["name"]

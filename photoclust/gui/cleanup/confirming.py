@@ -19,7 +19,7 @@ def confirm_plan(
     notes: list[str],
     run: Callable[[Plan], object],
 ) -> None:
-    files = wording.count(len(plan.removals), "photo")
+    files = wording.tally([removal.photo for removal in plan.removals])
     if plan.companions:
         files += f" and {wording.count(len(plan.companions), 'companion file')}"
     if plan.risky:

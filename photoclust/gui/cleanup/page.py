@@ -294,7 +294,7 @@ class CleanupPage(Page):
         self._adding.start(work, show)
 
     def _show_sum(self, plan: Plan) -> None:
-        parts = [f"{wording.count(len(plan.removals), 'photo')} ticked"]
+        parts = [f"{wording.tally([removal.photo for removal in plan.removals])} ticked"]
         if plan.companions:
             parts.append(wording.count(len(plan.companions), "companion file"))
         parts.append(f"{wording.file_size(plan.gain)} to gain")

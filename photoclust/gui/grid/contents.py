@@ -23,10 +23,13 @@ class Contents:
     details: Sequence[Any] = ()  # a Member or a Hit for each photo, or nothing
     groups: Sequence[Group] = ()  # one for each section, or nothing
     ids: np.ndarray = field(init=False)
+    videos: int = field(init=False)  # how many of the photos are such
 
     def __post_init__(self) -> None:
         ids = np.fromiter((photo.id for photo in self.photos), np.int64, len(self.photos))
         object.__setattr__(self, "ids", ids)
+        videos = sum(photo.duration is not None for photo in self.photos)
+        object.__setattr__(self, "videos", videos)
 
     def __len__(self) -> int:
         return len(self.photos)

@@ -30,7 +30,7 @@ def page_sources(page: Page) -> list[Source]:
         return []
     contents, groups = page.grid.contents, page.grid.contents.groups
     if not groups:
-        text = f"All {wording.count(len(contents), 'photo')} shown"
+        text = f"All {wording.items(len(contents), contents.videos)} shown"
         return [Source(text, partial(Parcel.of_photos, page.title, contents.photos))]
     noun = getattr(page, "noun", "group")
     text = f"All {wording.count(len(groups), noun)} shown"

@@ -72,7 +72,7 @@ class RepeatsModel(QAbstractListModel):
             where = f"{also} {'elsewhere ' * folder.lies_in_holder}in {holder}"
         else:
             where = f"{also} in your other folders"
-        others = wording.count(folder.other_files, "video or other file", "videos or other files")
+        others = wording.count(folder.other_files, "other file")
         caution = f"Also holds {others}, not compared" if folder.other_files else ""
         return wording.printable(self._short_path(folder.path)), where, caution
 

@@ -43,6 +43,8 @@ def arrange_photos(
     sequence, sections = _sorted(photos, moments, order)
     photos, sections = _picked(photos, sequence), sections[sequence]
     starts = np.flatnonzero(np.concatenate([[True], sections[1:] != sections[:-1], [True]]))
+    is_video = np.fromiter((photo.duration is not None for photo in photos), int, len(photos))
+    videos = np.add.reduceat(is_video, starts[:-1])
 
     def heading(section: int) -> Heading:
         first = photos[starts[section]]
@@ -53,7 +55,7 @@ def arrange_photos(
         else:
             title = wording.day(wording.moment(first), "MMMM yyyy")
         size = int(starts[section + 1] - starts[section])
-        return Heading(wording.printable(title), wording.count(size, "photo"))
+        return Heading(wording.printable(title), wording.items(size, int(videos[section])))
 
     return Contents(photos, starts, heading)
 

@@ -54,7 +54,7 @@ class GroupsPage(GridPage):
         total = wording.count(self.count, self.noun)
         if self.filtered:
             return f"{len(contents.starts) - 1:,} of {total}"
-        parts = [total, wording.count(len(contents), "photo"), self.note]
+        parts = [total, wording.items(len(contents), contents.videos), self.note]
         return wording.DOT.join(filter(None, parts))
 
 
@@ -105,7 +105,7 @@ class ScenesPage(GroupsPage):
 
 
 def heading_of(group: Group, note: str) -> Heading:
-    size = wording.count(len(group.members), "photo")
+    size = wording.tally([member.photo for member in group.members])
     if not group.name:
         return Heading(size, note)
     return Heading(wording.printable(group.name), wording.DOT.join(filter(None, [size, note])))

@@ -67,8 +67,7 @@ class FolderPage(PhotosPage):
         return replace(super().filter(), folder=os.path.join(self.folder, ""))
 
     def describe(self, contents: Contents) -> str:
-        noun = "item" if self.feed.value.videos else "photo"
-        parts = [wording.count(len(contents), noun), wording.printable(self.folder)]
+        parts = [wording.items(len(contents), contents.videos), wording.printable(self.folder)]
         folders = self.workspace.catalog.folders.value
         if any(folder.offline and folder.path == self.folder for folder in folders):
             parts.insert(1, "Offline: connect its drive to open the originals")

@@ -105,7 +105,8 @@ def _originals(store: Store, files: list[VideoFile]) -> dict[int, int]:
 
     def standing(picture: int) -> tuple[object, ...]:
         photo, facts, _ = scanned[picture][0]
-        return photo.damaged, richness(facts), photo.modified, photo.path
+        unusual = photo.format not in ("MP4", "MOV")  # which every player and phone opens
+        return photo.damaged, richness(facts), unusual, photo.modified, photo.path
 
     return dict(pair for own in sets for pair in _in_step(sorted(own, key=standing), own))
 

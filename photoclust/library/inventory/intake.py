@@ -30,6 +30,7 @@ class Intake:
         self._videos = video_digests(store)  # they are left out of the counts
         self._video_files = {row.id for row in rows if row.digest in self._videos}
         self.added, self.changed = len(survey.returned - self._video_files), 0
+        self.videos_added = len(survey.returned & self._video_files)
         self._vanished = set(survey.vanished)
         self._store, self._batch = store, CatalogUpdate()
         self._unread = {unread.entry.path: unread for unread in survey.unread}
@@ -159,6 +160,7 @@ class Intake:
         is_photo = digest not in self._videos
         if row is None or row.state == "missing":
             self.added += is_photo
+            self.videos_added += not is_photo
         else:
             self.changed += is_photo and row.digest != digest
             self._vanished.discard(row.id)

@@ -59,6 +59,7 @@ def update_inventory(
             missing=sum(intake.missing for intake in intakes),
             videos=catalog.videos(store),
             skipped=catalog.skipped(store),
+            videos_added=sum(intake.videos_added for intake in intakes),
         )
 
 

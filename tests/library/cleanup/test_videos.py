@@ -42,7 +42,7 @@ def test_videos_are_items_and_not_photos(album, take):
     album.put({"cat.jpg": CAT, "misnamed.jpg": take.read_bytes()})
     film(album.folder / "other.mkv", "coffee", seconds=2, tags=DATE | PLACE)
     report = album.library.scan([album.folder])
-    assert (report.photos, report.added, report.videos, report.skipped) == (1, 1, 2, [])
+    assert (report.photos, report.added, report.videos, report.videos_added) == (1, 1, 2, 2)
     assert [photo.name for photo in album.library.photos()] == ["cat.jpg"]
     assert {name: (item.kind, item.length) for name, item in items(album).items()} == {
         "cat.jpg": ("photo", ""),
