@@ -7,11 +7,13 @@ from photoclust.gui import wording
 from photoclust.gui.cleanup import feature as cleanup
 from photoclust.gui.cleanup.history import HistoryPage
 from photoclust.gui.cleanup.page import CleanupPage
+from photoclust.gui.collecting import feature as collecting
 from photoclust.gui.dates import feature as dates
 from photoclust.gui.dropping import DropTarget
 from photoclust.gui.organise import feature as organise
 from photoclust.gui.organise.repeats_page import RepeatsPage
-from photoclust.gui.pages.base import Page
+from photoclust.gui.pages.albums import AlbumsPage
+from photoclust.gui.pages.flagged import FavouritesPage, RejectedPage
 from photoclust.gui.pages.groups import DuplicatesPage, ScenesPage
 from photoclust.gui.pages.photos import PhotosPage
 from photoclust.gui.pages.skipped import SkippedPage
@@ -20,17 +22,24 @@ from photoclust.gui.places.pages import PlacesPage
 from photoclust.gui.review import feature as review
 from photoclust.gui.review.page import ReviewPage
 from photoclust.gui.search.feature import SearchPage, add_search
+from photoclust.gui.search_field import add_search_field
 from photoclust.gui.settings import feature as settings
 from photoclust.gui.viewer import playing
-from photoclust.gui.window import MainWindow
+from photoclust.gui.window import Line, MainWindow
 from photoclust.gui.workspace import Workspace
 from photoclust.library.api import Library
 from photoclust.model import Folder, ScanReport
 
 # The sidebar's sections, in order.
-PAGES: dict[str, list[type[Page]]] = {
-    "Library": [PhotosPage, DuplicatesPage, ScenesPage, PlacesPage, SearchPage],
-    "Tidy Up": [ReviewPage, RepeatsPage, CleanupPage, HistoryPage, SkippedPage],
+PAGES: dict[str, list[Line]] = {
+    "Library": [PhotosPage, FavouritesPage, ScenesPage, PlacesPage, AlbumsPage, SearchPage],
+    "Tidy Up": [
+        (DuplicatesPage, RepeatsPage),
+        ReviewPage,
+        (CleanupPage, HistoryPage),
+        RejectedPage,
+        SkippedPage,
+    ],
 }
 # Each is called with the finished window, to add its commands and widgets.
 FEATURES: list[Callable[[MainWindow], object]] = [
@@ -38,8 +47,10 @@ FEATURES: list[Callable[[MainWindow], object]] = [
     playing.add_to,
     add_search,
     places.add_to,
+    add_search_field,
     review.add_to,
     dates.add_to,
+    collecting.add_to,
     organise.add_to,
     cleanup.add_to,
     settings.add_to,

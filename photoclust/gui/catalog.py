@@ -2,17 +2,20 @@
 
 import os
 import time
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
 import numpy as np
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from photoclust.files.exclusions import Exclusions
+from photoclust.gui.folder_tree import FolderTree
 from photoclust.gui.jobs import Jobs, raise_refusal
 from photoclust.gui.wording import moment
 from photoclust.library.api import Library
-from photoclust.model import Folder, Group, Photo, SceneLevel, Skipped
+from photoclust.model import Album, Flag, Folder, Group, Photo, SceneLevel, Skipped
 
 T = TypeVar("T")
 # During a scan, rest this many times as long as a reload took, and at least this long.
@@ -34,6 +37,37 @@ class Feed(QObject, Generic[T]):
         if value is not self.value or not self.loaded:
             self.value, self.loaded = value, True
             self.changed.emit()
+
+
+class FlagFeed(Feed[dict[int, Flag]]):
+    """A change shows before it is stored, and no reading from before then takes it back."""
+
+    def __init__(self, library: Library, parent: QObject) -> None:
+        super().__init__(self._read, {}, parent)
+        self._library = library
+        self._foreseen = self._stored = self._read_after = 0  # numbers of changes
+        self.counts = Counter[Flag]()
+
+    def foresee(self, changes: Mapping[int, Flag | None]) -> None:
+        self._foreseen += 1
+        self._take({file: flag for file, flag in {**self.value, **changes}.items() if flag})
+
+    def note_stored(self) -> None:
+        """From the worker, once for each change that was foreseen."""
+        self._stored += 1
+
+    def deliver(self, value: dict[int, Flag]) -> None:
+        if self._read_after == self._foreseen:
+            self._take(value)
+
+    def _take(self, value: dict[int, Flag]) -> None:
+        if value is not self.value:
+            self.counts = Counter(value.values())
+        super().deliver(value)
+
+    def _read(self, old: dict[int, Flag]) -> dict[int, Flag]:
+        self._read_after = self._stored
+        return _kept(old, self._library.flags.all())
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,7 +97,13 @@ class Catalog(QObject):
         self._rest.timeout.connect(self._reload)
         self._scene_level: SceneLevel = "subject"
         self.folders: Feed[list[Folder]] = self.feed(lambda old: _kept(old, library.folders()), [])
+        self.flags = FlagFeed(library, self)
+        self._feeds.append(self.flags)
         self.photos = self.feed(self._read_photos, Photos())
+        self.exclusions = self.feed(lambda old: _kept(old, library.exclusions()), Exclusions())
+        self.tree = self.feed(self._read_tree, FolderTree())
+        self._tree_of: tuple[object, ...] = ()
+        self.albums: Feed[list[Album]] = self.feed(lambda old: _kept(old, library.albums.all()), [])
         self.duplicates = self.feed(
             lambda old: _groups(old, library.groups("duplicates")), Groups()
         )
@@ -92,7 +132,10 @@ class Catalog(QObject):
     def choose_scene_level(self, level: SceneLevel) -> None:
         """What `scenes` holds from now on. It counts as not loaded until that is read."""
         self._scene_level, self.scenes.loaded = level, False
-        self._stale.add(self.scenes)
+        self.refresh_one(self.scenes)
+
+    def refresh_one(self, feed: Feed[Any]) -> None:
+        self._stale.add(feed)
         self._urgent = True
         self._reload()
 
@@ -144,6 +187,14 @@ class Catalog(QObject):
         years = np.unique(moments.astype("S4").view(">u4"))[::-1].astype(">u4").view("S4")
         videos = sum(photo.duration is not None for photo in photos)
         return Photos(photos, moments, [year.decode() for year in years], videos)
+
+    def _read_tree(self, old: FolderTree) -> FolderTree:
+        sources = self.folders.value, self.photos.value, self.exclusions.value
+        if sources == self._tree_of:
+            return old
+        self._tree_of = sources
+        folders, photos, excluded = sources
+        return _kept(old, FolderTree.of(folders, photos.items, excluded))
 
 
 def _groups(old: Groups, groups: list[Group]) -> Groups:

@@ -33,6 +33,8 @@ class Commands(QObject):
         self.menus = {title.lstrip("&"): window.menuBar().addMenu(title) for title in MENUS}
         self.named: dict[str, QAction] = {}  # for pages that show a command as a button
         self.folder_actions: list[QAction] = []  # on the menu of a folder in the sidebar
+        self.album_actions: list[QAction] = []  # and of an album
+        self.also_for_photos: set[QAction] = set()  # on a photo's menu, though they need no photo
         # Keys that widgets handle themselves, for the list of shortcuts: what, then which key.
         self.other_keys: dict[str, dict[str, str]] = {}
         self._page_actions: dict[str, QAction] = {}
@@ -74,11 +76,15 @@ class Commands(QObject):
             action.setEnabled(name in handlers)
 
     def show_photo_menu(self, position: QPoint) -> QMenu:
+        own = self.also_for_photos.union(self._photo_actions)
+        actions = self.menus["Photo"].actions()
+        return self.show_menu([a for a in actions if a.isSeparator() or a in own], position)
+
+    def show_menu(self, actions: Sequence[QAction], position: QPoint) -> QMenu:
+        """Of those that are enabled."""
         menu = QMenu(self._window)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        for action in self.menus["Photo"].actions():
-            if action.isSeparator() or (action in self._photo_actions and action.isEnabled()):
-                menu.addAction(action)
+        menu.addActions([action for action in actions if action.isEnabled()])
         menu.popup(position)
         return menu
 

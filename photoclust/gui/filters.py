@@ -1,8 +1,8 @@
-"""Narrowing photos down by name, folder and date."""
+"""Narrowing photos down by folder, date and any further tests."""
 
 import os
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 
 from PySide6.QtCore import QDate, Qt
 from PySide6.QtWidgets import (
@@ -25,17 +25,20 @@ from photoclust.model import Photo
 
 @dataclass(frozen=True)
 class Filter:
-    words: tuple[str, ...] = ()  # case-folded; each must occur in the file's name
     folder: str = ""  # ends with a separator
     days: tuple[str, str] | None = None  # first and last, in ISO 8601
     group_size: int = 0  # at least
+    tests: tuple[Callable[[Photo], bool], ...] = ()  # called on a worker
+
+    def also(self, test: Callable[[Photo], bool] | None) -> "Filter":
+        return replace(self, tests=(*self.tests, test)) if test else self
 
     def accepts(self, photo: Photo) -> bool:
         if not photo.path.startswith(self.folder):
             return False
         if self.days and not self.days[0] <= wording.moment(photo)[:10] <= self.days[1]:
             return False
-        return not self.words or all(map(photo.name.casefold().__contains__, self.words))
+        return not self.tests or all(test(photo) for test in self.tests)
 
 
 def folder_chip(catalog: Catalog, parent: QWidget) -> Chip:

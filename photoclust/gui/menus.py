@@ -10,6 +10,7 @@ from photoclust import __version__
 from photoclust.gui import wording
 from photoclust.gui.commands import PhotoCommand
 from photoclust.gui.desktop import copy_files, show_in_folder
+from photoclust.gui.excluding import ExclusionsDialog
 from photoclust.gui.shortcuts import show_shortcuts
 from photoclust.gui.widgets.dialogs import message
 from photoclust.gui.workspace import Workspace
@@ -39,7 +40,11 @@ def _file(workspace: Workspace) -> None:
     commands.folder_actions += [
         commands.add_for_pages("reveal folder", "File", "Show Folder in File &Manager"),
         commands.add_for_pages("remove folder", "File", "&Remove Folder from Library…"),
+        commands.add_for_pages("exclude folder", "File", "Exclude This &Folder…"),
     ]
+    commands.add(
+        "File", "Excluded Folders and &Patterns…", lambda: ExclusionsDialog(workspace).open()
+    )
     commands.separate("File")
     close = commands.add("File", "&Quit", workspace.window.close, "Ctrl+Q", Standard.Close)
     close.setMenuRole(QAction.MenuRole.QuitRole)
@@ -52,7 +57,11 @@ def _edit(workspace: Workspace) -> None:
     commands.add_for_pages("select all", "Edit", "Select &All", Standard.SelectAll)
     commands.add_for_pages("select none", "Edit", "Select &None", "Ctrl+Shift+A")
     commands.separate("Edit")
-    commands.add_for_pages("filter", "Edit", "&Filter by Name", Standard.Find)
+
+    def find() -> None:
+        commands.handlers.get("filter", partial(workspace.words_requested.emit, ""))()
+
+    commands.add("Edit", "&Find", find, Standard.Find, "/")
     commands.other_keys["In a grid"] = {
         "Move": "Arrows",
         "Select several": "Shift+Arrows",
@@ -113,6 +122,13 @@ def _photo(workspace: Workspace) -> None:
         PhotoCommand("&Copy", copy, [Standard.Copy], single=False),
     ):
         commands.add_for_photos(command)
+
+
+def add_time_steps(workspace: Workspace) -> None:
+    for unit, keys in ("month", "[]"), ("year", "{}"):
+        for side, key in zip(["above", "below"], keys, strict=True):
+            name = f"{unit} {side}"
+            workspace.commands.add_for_pages(name, "Go", name.title(), key)
 
 
 def _help(workspace: Workspace) -> None:

@@ -45,8 +45,8 @@ class Scanner(QObject):
     def add_folders(self, folders: Iterable[str]) -> None:
         self.change(*(partial(self._add_folder, folder) for folder in folders))
 
-    def remove_folder(self, folder: str) -> None:
-        self.change(partial(self._library.remove_folder, folder))
+    def remove_folder(self, *folders: str) -> None:
+        self.change(*(partial(self._library.remove_folder, folder) for folder in folders))
         self.folder_removed.emit()
 
     def change(self, *changes: Callable[[], object]) -> None:

@@ -14,6 +14,7 @@ from photoclust.runtime.tasks import Progress
 
 # Control characters, line separators, direction overrides, and bytes that were not UTF-8.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f\u2028\u2029\u202a-\u202e\ud800-\udfff]")
+_NUMBER = re.compile(r"\d+")
 DOT = "  ·  "
 
 
@@ -42,6 +43,16 @@ def differing_part(folder: str, other: str) -> str:
     shared = len(common_parts([folder, other]))
     start = shared - (shared in (len(ours), len(theirs)))
     return printable(os.sep.join(ours[start:]) or folder)
+
+
+def natural(name: str) -> bytes:
+    """Sorts IMG_9 before IMG_10: each number is led by its length."""
+
+    def led(number: re.Match[str]) -> str:
+        digits = number[0].lstrip("0")
+        return f"{len(digits):02}{digits}"
+
+    return os.fsencode(_NUMBER.sub(led, name.casefold()))
 
 
 def count(number: int, noun: str, plural: str = "") -> str:

@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QMainWindow
 
 from photoclust.gui.catalog import Catalog
 from photoclust.gui.commands import Commands
+from photoclust.gui.finding import Finder
 from photoclust.gui.grid.thumbnails import Thumbnails
 from photoclust.gui.jobs import Jobs
 from photoclust.gui.look.theme import Theme
@@ -18,6 +19,7 @@ class Workspace(QObject):
     # Requests that any page may make, without knowing who answers them.
     view_requested = Signal(object, int)  # grid Contents, and the index to open
     search_requested = Signal(object)  # viewer Subject, to find as a whole
+    words_requested = Signal(str)  # to find among all photos
     notice_requested = Signal(str)  # a line to show for a moment
     choices_changed = Signal()  # the user has said which files should stay
     _folders_touched = Signal()
@@ -30,6 +32,7 @@ class Workspace(QObject):
         self.theme = Theme(str(self.settings.value("appearance")), self)
         self.jobs = Jobs(self)
         self.catalog = Catalog(library, self.jobs, self)
+        self.finder = Finder(library, self.catalog, self)
         self.scanner = Scanner(library, self.jobs, self.catalog, self)
         self.thumbnails = Thumbnails(library, self.jobs, self)
         self.selection = Selection(self)

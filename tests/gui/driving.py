@@ -42,14 +42,30 @@ def settle(qtbot, window):
 
 
 def go(qtbot, window, title):
-    """Click an entry of the sidebar, and return the page."""
-    listing = window.sidebar.list
-    row = next(at for at, entry in enumerate(window.sidebar.entries) if entry.title == title)
-    qtbot.mouseClick(
-        listing.viewport(), LEFT, pos=listing.visualItemRect(listing.item(row)).center()
-    )
+    """Click an entry of the sidebar and then its tab, or use the Go menu. Returns the page."""
+    tabs = {p.title: (own, p) for own in window.tabs for p in own.buttons}
+    line = next(iter(tabs[title][0].buttons)).title if title in tabs else title
+    if any(entry.title == line for entry in window.sidebar.entries):
+        qtbot.mouseClick(window.sidebar.list.viewport(), LEFT, pos=line_of(window, line).center())
+    else:
+        command(window, "Go", title).trigger()
+    if title in tabs and window.page is not tabs[title][1]:
+        qtbot.mouseClick(tabs[title][0].buttons[tabs[title][1]], LEFT)
     settle(qtbot, window)
     return window.page
+
+
+def line_of(window, title):
+    """Where an entry lies in the sidebar's list."""
+    listing = window.sidebar.list
+    row = next(at for at, entry in enumerate(window.sidebar.entries) if entry.title == title)
+    listing.scrollToItem(listing.item(row))
+    return listing.visualItemRect(listing.item(row))
+
+
+def command(window, menu, text):
+    actions = window.workspace.commands.menus[menu].actions()
+    return next(action for action in actions if action.iconText().rstrip("…") == text)
 
 
 def names(grid):
@@ -87,8 +103,12 @@ def drag(qtbot, widget, start, end):
 
 
 def dialog(qtbot, window):
+    return shown_dialog(qtbot, window, QMessageBox)
+
+
+def shown_dialog(qtbot, window, kind):
     def shown():
-        return [box for box in window.findChildren(QMessageBox) if box.isVisible()]
+        return [box for box in window.findChildren(kind) if box.isVisible()]
 
     wait(qtbot, shown)
     return shown()[0]

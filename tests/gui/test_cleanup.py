@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QDialog, QPushButton
 from photoclust.gui.cleanup.keepers import BestButton
 from photoclust.gui.cleanup.roles import RoleOffer
 from photoclust.gui.cleanup.runner import Runner
+from photoclust.gui.collecting.delete_dialog import DeleteDialog
 from photoclust.gui.widgets.labels import Label
 from photoclust.gui.widgets.tables import Table
 from tests.gui.driving import (
@@ -23,6 +24,7 @@ from tests.gui.driving import (
     press,
     sections,
     settle,
+    shown_dialog,
     wait,
 )
 from tests.library.review.album import Album
@@ -163,10 +165,11 @@ def test_a_picked_frame_goes_after_asking(qtbot, cleaning, photos, monkeypatch):
     scenes = go(qtbot, cleaning, "Scenes")
     click_tile(qtbot, scenes.grid, "ride 9.jpg")
     press(qtbot, Qt.Key.Key_Delete)
-    wait(qtbot, lambda: cleaning.page is not scenes)
+    question = shown_dialog(qtbot, cleaning, DeleteDialog)
+    assert names(question.grid) == ["ride 9.jpg"]
+    question.move_button.click()
+    wait(qtbot, lambda: not scenes.grid.contents)
     settle(qtbot, cleaning)
-    assert listed(cleaning.page) == [("ride 9.jpg", "ride 10.jpg")]
-    move_to_trash(qtbot, cleaning)
     assert cleaning.page is scenes
     assert not (photos / "ride 9.jpg").exists()
     history = go(qtbot, cleaning, "History")

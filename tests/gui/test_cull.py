@@ -4,11 +4,12 @@ import pytest
 from PIL import Image
 from PySide6.QtCore import QPointF, Qt
 
-from photoclust.gui.organise.burst import Mark
+from photoclust.gui.collecting.delete_dialog import DeleteDialog
 from photoclust.gui.organise.cull_page import LAST_FRAME, CullPage
 from photoclust.library.organise.bursts import Frame
+from photoclust.model import Flag
 from tests import samples
-from tests.gui.driving import LEFT, click_tile, go, press, wait
+from tests.gui.driving import LEFT, click_tile, go, names, press, settle, shown_dialog, wait
 
 Key, SHIFT, CONTROL = Qt.Key, Qt.KeyboardModifier.ShiftModifier, Qt.KeyboardModifier.ControlModifier
 BLURS = 2.0, 1.0, 1.5, 0.1, 2.5, 1.2, 3.0, 1.8
@@ -25,7 +26,8 @@ def shown(page):
 
 
 def marks(page):
-    return "".join(page.burst.marks.get(frame, "-")[0] for frame in page.burst.frames)
+    letters = {Flag.FAVOURITE: "K", Flag.REJECT: "D", None: "-"}
+    return "".join(letters[page.burst.flag_of(frame)] for frame in page.burst.frames)
 
 
 @pytest.fixture
@@ -52,12 +54,13 @@ def test_keys_mark_frames_and_turn_the_page(qtbot, page):
     press(qtbot, Key.Key_X, SHIFT)
     assert marks(page) == "DDDKDDDD"
     press(qtbot, Key.Key_Z, CONTROL)
-    assert marks(page) == "DD-KD---"
+    wait(qtbot, lambda: marks(page) == "DD-KD---")
 
     window = page.window()
     press(qtbot, Key.Key_Escape)
     assert window.page.title == "All Photos"
     assert marks(start_culling(qtbot, window)) == "DD-KD---"
+    assert sorted(window.workspace.library.flags.all().values()) == ["favourite", *["reject"] * 3]
 
 
 def test_the_last_frame_cannot_be_dropped(qtbot, page):
@@ -65,7 +68,7 @@ def test_the_last_frame_cannot_be_dropped(qtbot, page):
     press(qtbot, Key.Key_X)
     assert (marks(page), page.window().toast.text()) == ("--------", LAST_FRAME)
     qtbot.mouseClick(page.rest_button, LEFT)
-    drop = page.table.panes[3].buttons[Mark.DROP]
+    drop = page.table.panes[3].buttons[Flag.REJECT]
     qtbot.mouseClick(drop, LEFT)
     assert (marks(page), drop.isChecked()) == ("DDD-DDDD", False)
 
@@ -93,24 +96,41 @@ def test_zoom_shows_one_detail_whatever_the_frame_s_size_drift_and_page(qtbot, p
 
 def test_two_thousand_frames_show_a_few_at_a_time(qtbot, page):
     photo = page.frames[0].photo
-    page.cull([Frame((photo._replace(id=n, offline=n > 3),)) for n in range(2000)])
+    page.cull(0, [Frame((photo._replace(id=n, offline=n > 3),)) for n in range(2000)])
     press(qtbot, Key.Key_End)
     assert [pane.frame.photo.id for pane in page.table.in_use] == list(range(1994, 2000))
     wait(qtbot, lambda: not page.burst.measuring)
     press(qtbot, Key.Key_X, SHIFT)
-    assert len(page.burst.dropped) == 1999
+    assert len(page.burst.flagged(Flag.REJECT)) == 1999
 
 
-def test_a_scene_of_two_goes_from_one_photo_to_the_confirmation(qtbot, browsing, album):
-    click_tile(qtbot, go(qtbot, browsing, "Scenes").grid, "ride 10.jpg")
-    page = start_culling(qtbot, browsing)
-    assert (shown(page), page.finish_button.isEnabled()) == (["ride 9.jpg", "ride 10.jpg"], False)
-    press(qtbot, Key.Key_X)
-    with qtbot.waitSignal(page.finished) as finished:
-        press(qtbot, Key.Key_Return, CONTROL)
-    assert [(a.name, b.name) for a, b in finished.args[0]] == [("ride 9.jpg", "ride 10.jpg")]
-    wait(qtbot, lambda: browsing.page.title == "Clean Up")
-    assert (album / "ride 9.jpg").exists()
+def test_culling_steps_from_burst_to_burst_and_asks_once(qtbot, library, folder, launch):
+    for day, sample in enumerate(["coffee", "cat", "astronaut"], 1):
+        views = samples.photo(sample), samples.other_view(samples.photo(sample))[0]
+        for second, view in enumerate(views):
+            exif = samples.camera_exif(f"2020:01:0{day} 12:00:0{second}")
+            samples.save(view, folder / f"{sample} {second}.jpg", exif=exif)
+    window = launch(library, folder)
+    click_tile(qtbot, go(qtbot, window, "Scenes").grid, "astronaut 1.jpg")
+    page = start_culling(qtbot, window)
+    for keys, frames in (
+        ([Key.Key_X, Key.Key_N], "cat"),
+        ([Key.Key_P], "astronaut"),
+        ([Key.Key_N], "cat"),
+        ([Key.Key_N], "coffee"),
+    ):
+        for key in keys:
+            press(qtbot, key)
+        settle(qtbot, window)
+        assert shown(page) == [f"{frames} 0.jpg", f"{frames} 1.jpg"]
+    for key in Key.Key_K, Key.Key_X, Key.Key_N:
+        press(qtbot, key)
+    question = shown_dialog(qtbot, window, DeleteDialog)
+    assert names(question.grid) == ["astronaut 0.jpg", "coffee 1.jpg"]
+    assert len(list(folder.iterdir())) == 6
+    qtbot.mouseClick(question.move_button, LEFT)
+    wait(qtbot, lambda: len(window.workspace.catalog.photos.value.items) == 4)
+    assert (window.page.title, len(list(folder.iterdir()))) == ("Scenes", 4)
 
 
 def test_a_lone_photo_says_what_culling_needs(qtbot, browsing):

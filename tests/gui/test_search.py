@@ -180,7 +180,7 @@ def test_the_switch_shows_the_matched_region(qtbot, window, session):
 
 
 def test_dropped_and_pasted_pictures_do_not_join_the_library(qtbot, window, session, tmp_path):
-    go(qtbot, window, "Search")
+    go(qtbot, window, "Search by Picture")
     drop(window, samples.save(samples.other_view(samples.photo("coffee"))[0], tmp_path / "q.jpg"))
     assert found(qtbot, session) == ["coffee.jpg"]
 

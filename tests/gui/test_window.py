@@ -249,7 +249,7 @@ def test_the_main_thread_never_calls_the_library(qtbot, album_library, launch, m
     go(qtbot, window, "Duplicates")
     view_photo(qtbot, window, "coffee.jpg")
     press(qtbot, Qt.Key.Key_F)
-    expected = {"scan", "photos", "groups", "preview", "decode", "facts", "search"}
+    expected = {"scan", "items", "groups", "preview", "decode", "facts", "search"}
     wait(qtbot, lambda: expected <= set().union(*list(callers.values())))
     assert threading.main_thread() not in callers
 
@@ -261,7 +261,7 @@ def test_everything_the_keyboard_reaches_has_a_name(qtbot, browsing):
                 text = widget.text() if isinstance(widget, QAbstractButton) else ""
                 assert widget.focusProxy() or widget.accessibleName() or text, widget
 
-    for title in "Skipped", "Search", "Duplicates":
+    for title in "Skipped", "Search by Picture", "Albums", "All Photos", "Duplicates":
         go(qtbot, browsing, title)
         check()
     view_photo(qtbot, browsing, "coffee.jpg")

@@ -6,7 +6,6 @@ from photoclust.gui.cleanup.comparing import ComparePage
 from photoclust.gui.cleanup.keepers import add_keeper_commands
 from photoclust.gui.cleanup.page import CleanupPage
 from photoclust.gui.cleanup.roles import RoleOffer, add_role_choices
-from photoclust.gui.commands import PhotoCommand
 from photoclust.gui.pages.groups import DuplicatesPage
 from photoclust.gui.widgets.buttons import push_button
 from photoclust.gui.window import MainWindow
@@ -16,28 +15,12 @@ from photoclust.model import Group, Photo
 
 def add_to(window: MainWindow) -> None:
     workspace, page = window.workspace, window.find_page(CleanupPage)
-    duplicates, selection = workspace.catalog.duplicates, workspace.selection
+    duplicates = workspace.catalog.duplicates
     button = push_button("Clean Up…", lambda: window.go_to(page), primary=True)
     window.find_page(DuplicatesPage).tools.addWidget(button)
     duplicates.changed.connect(lambda: button.setVisible(bool(duplicates.value.items)))
 
-    def remove(photos: list[Photo]) -> None:
-        in_scene = selection.member and selection.member.relation == "scene"
-        groups = (workspace.catalog.scenes if in_scene else duplicates).value.items
-        workspace.jobs.start(
-            lambda: with_keepers(photos, groups), lambda pairs: confirm_removals(workspace, pairs)
-        )
-
     add_keeper_commands(window)
-    workspace.commands.add_for_photos(
-        PhotoCommand(
-            "Move to &Trash…",
-            remove,
-            ["Delete", "Ctrl+Backspace"],
-            single=False,
-            applies=lambda photo: selection.member is not None and window.page is not page,
-        )
-    )
     workspace.commands.other_keys["In Clean Up"] = {
         "Tick or untick": "Space",
         "Swap two folders": "S",

@@ -36,8 +36,7 @@ LOOKING = Notice("trash-simple", "Looking for copies…", "They appear once ever
 NOTHING = Notice(
     "check-circle",
     "Nothing to clean up",
-    "No photo has a spare copy. To remove an edit or a burst frame, select it under "
-    "Duplicates or Scenes and press Delete.",
+    "No photo has a spare copy. To remove any other photo, select it and press Delete.",
 )
 Pairs = Sequence[tuple[Photo, Photo]]
 

@@ -97,7 +97,7 @@ def add_role_choices(window: MainWindow) -> None:
         group.addAction(action)
     commands = workspace.commands
     commands.menus["File"].insertMenu(commands.named["remove folder"], menu)
-    commands.folder_actions.insert(-1, menu.menuAction())
+    commands.folder_actions.insert(1, menu.menuAction())
 
     def follow() -> None:
         menu.setEnabled(window.page is page)

@@ -1,6 +1,6 @@
 """What a grid shows: photos in sections. Built on a worker; described only when painted."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -22,6 +22,8 @@ class Contents:
     heading: Callable[[int], Heading] = lambda section: Heading("")
     details: Sequence[Any] = ()  # a Member or a Hit for each photo, or nothing
     groups: Sequence[Group] = ()  # one for each section, or nothing
+    # In time order: the first section of each month, and that month as 2014-07.
+    months: Mapping[int, str] = field(default_factory=dict)
     ids: np.ndarray = field(init=False)
     videos: int = field(init=False)  # how many of the photos are such
 

@@ -50,6 +50,9 @@ class GridLayout:
             round(left), int(self._tops[section]), round(width), int(self._heights[section])
         )
 
+    def section_tops(self, sections: list[int]) -> list[int]:
+        return self._tops[sections].tolist()
+
     def tile_rect(self, index: int) -> QRectF:
         section = int(self._starts.searchsorted(index, "right")) - 1
         return next(self._tiles(section, index, index + 1))[1]

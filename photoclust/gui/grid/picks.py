@@ -24,6 +24,16 @@ class Picks:
         )
         return picks
 
+    def successor_in(self, contents: Contents) -> int | None:
+        """Where the photo after the leading one is in new contents, or else the one before."""
+        if (at := self.leading) is None:
+            return None
+        staying = np.flatnonzero(np.isin(self._contents.ids, contents.ids))
+        if not len(staying):
+            return None
+        nearest = int(staying[min(int(staying.searchsorted(at)), len(staying) - 1)])
+        return contents.find(self._contents.photos[nearest])
+
     @property
     def leading(self) -> int | None:
         """The selected photo that stands for them all."""

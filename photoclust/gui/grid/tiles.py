@@ -3,13 +3,14 @@
 import os
 
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
-from PySide6.QtGui import QBrush, QFontMetrics, QImage, QPainter, QTransform
+from PySide6.QtGui import QBrush, QColor, QFontMetrics, QImage, QPainter, QTransform
 
 from photoclust.gui import wording
 from photoclust.gui.grid.contents import Contents, Heading
 from photoclust.gui.grid.layout import Metrics
 from photoclust.gui.grid.thumbnails import Thumbnails
 from photoclust.gui.look import theme
+from photoclust.gui.look.icons import icon
 from photoclust.gui.widgets.drawing import (
     RIGHT,
     draw_pill,
@@ -19,10 +20,12 @@ from photoclust.gui.widgets.drawing import (
     stroke_rounded,
 )
 from photoclust.gui.workspace import Workspace
-from photoclust.model import Box, Member, Photo, Relation
+from photoclust.model import Box, Flag, Member, Photo, Relation
 
 RADIUS = 4
 MOST_CROP = 2.5  # a square tile shows at least one part in this many of a photo's length
+FLAG_SIZE, REJECT_VEIL = 22, 0.62
+FLAG_ICONS = {Flag.FAVOURITE: ("heart-fill", theme.HEART), Flag.REJECT: ("x-bold", theme.WHITE)}
 OFFLINE_OPACITY = 0.45
 START, MIDDLE = Qt.TextElideMode.ElideLeft, Qt.TextElideMode.ElideMiddle
 BADGES = {
@@ -67,6 +70,18 @@ class Tiles:
             fill_rounded(painter, rect, theme.PANEL, RADIUS)
         self.paint_picture(painter, rect & whole if zoom == MOST_CROP else rect, whole, photo)
         return rect
+
+    def paint_flag(self, painter: QPainter, frame: QRectF, flag: Flag) -> None:
+        if flag is Flag.REJECT:
+            veil = QColor(theme.CANVAS)
+            veil.setAlphaF(REJECT_VEIL)
+            fill_rounded(painter, frame, veil, RADIUS)
+        self.paint_badge(painter, frame, flag)
+
+    def paint_badge(self, painter: QPainter, frame: QRectF, flag: Flag) -> None:
+        badge = QRectF(frame.right() - FLAG_SIZE - 6, frame.top() + 6, FLAG_SIZE, FLAG_SIZE)
+        fill_rounded(painter, badge, theme.SCRIM, FLAG_SIZE / 2)
+        icon(*FLAG_ICONS[flag]).paint(painter, badge.adjusted(5, 5, -5, -5).toRect())
 
     def paint_mark(self, painter: QPainter, frame: QRectF, selected: bool, focused: bool) -> None:
         if selected:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import (
+    QAction,
     QContextMenuEvent,
     QFocusEvent,
     QHelpEvent,
@@ -21,13 +22,15 @@ from photoclust.gui.grid.contents import Contents
 from photoclust.gui.grid.layout import GridLayout
 from photoclust.gui.grid.picks import Picks
 from photoclust.gui.grid.tiles import Tiles
+from photoclust.gui.selection import Selection
 from photoclust.gui.widgets.drawing import SMOOTH
 from photoclust.gui.widgets.notices import announce
 from photoclust.gui.workspace import Workspace
-from photoclust.model import Photo
+from photoclust.model import Flag, Photo
 
 SHIFT, CONTROL = Qt.KeyboardModifier.ShiftModifier, Qt.KeyboardModifier.ControlModifier
 SCROLL_STEP = 40
+FLAG_NAMES = {Flag.FAVOURITE: "Favourite", Flag.REJECT: "Rejected", None: ""}
 
 
 class PhotoGrid(QAbstractScrollArea):
@@ -35,10 +38,23 @@ class PhotoGrid(QAbstractScrollArea):
     picked = Signal(int)  # by a plain click or an arrow key
     heading_activated = Signal(int)  # a section's, by a double click
     zoomed = Signal(int)  # by Ctrl and the wheel, in eighths of a degree
+    laid_out = Signal()
 
-    def __init__(self, workspace: Workspace, tiles: Tiles, name: str, tile_size: int) -> None:
+    def __init__(
+        self,
+        workspace: Workspace,
+        tiles: Tiles,
+        name: str,
+        tile_size: int,
+        *,
+        for_show: bool = False,
+    ) -> None:
+        """`for_show` keeps the commands for photos from acting on what is selected here."""
         super().__init__()
+        self._for_show = for_show
+        self.menu_actions: list[QAction] = []  # on a tile's menu, in place of those commands
         self._workspace, self.tiles, self._tile_size = workspace, tiles, tile_size
+        self._selection = Selection(self) if for_show else workspace.selection
         self.contents = Contents()
         self.overlays: list[Callable[[QPainter], None]] = []  # painted last, as scrolled
         self.picks = Picks(self.contents)
@@ -49,6 +65,7 @@ class PhotoGrid(QAbstractScrollArea):
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         self.verticalScrollBar().setSingleStep(SCROLL_STEP)
         workspace.thumbnails.arrived.connect(self.viewport().update)
+        workspace.catalog.flags.changed.connect(self.viewport().update)
 
     @property
     def top(self) -> int:
@@ -59,7 +76,14 @@ class PhotoGrid(QAbstractScrollArea):
         landmarks = self._landmarks() if keep_place else []
         if not keep_place:
             self.verticalScrollBar().setValue(0)
-        self.contents, self.picks = contents, self.picks.carried_to(contents)
+        old, self.contents, self.picks = self.picks, contents, self.picks.carried_to(contents)
+        # After a deletion, the keyboard goes on from where it was.
+        if (
+            keep_place
+            and self.picks.leading is None
+            and (at := old.successor_in(contents)) is not None
+        ):
+            self.picks.select(at)
         self._lay_out(landmarks)
 
     def set_tile_size(self, size: int) -> None:
@@ -94,12 +118,12 @@ class PhotoGrid(QAbstractScrollArea):
     def publish(self) -> None:
         """Make this grid's selection the one that the menus and the inspector follow."""
         self.viewport().update()
-        index, selection = self.picks.leading, self._workspace.selection
+        index, selection = self.picks.leading, self._selection
         if index is None:
             selection.set(None)
             return
         selection.set(self.contents.photos[index], self.contents.member(index), self.picks.photos)
-        lines = filter(None, self.tiles.describe(self.contents, index))
+        lines = filter(None, self._describe(index))
         description = wording.printable(". ".join(lines))
         if description != self.accessibleDescription():
             self.setAccessibleDescription(description)
@@ -116,6 +140,8 @@ class PhotoGrid(QAbstractScrollArea):
             current = self.picks.current if self.hasFocus() else None
             for index, rect in self.places.tiles_between(top, bottom):
                 frame = self.tiles.paint_tile(painter, rect, self.contents, index)
+                if flag := self._flag(index):
+                    self.tiles.paint_flag(painter, frame, flag)
                 self.tiles.paint_mark(painter, frame, self.picks.selected[index], index == current)
             for section in self.places.sections_between(top, top):
                 rect = self.places.section_rect(section)
@@ -173,7 +199,11 @@ class PhotoGrid(QAbstractScrollArea):
         self.picks.current = index
         self.publish()
         spot = event.pos() if by_mouse else self.tile_rect(index).center().toPoint()
-        self._workspace.commands.show_photo_menu(self.viewport().mapToGlobal(spot))
+        commands, spot = self._workspace.commands, self.viewport().mapToGlobal(spot)
+        if self.menu_actions:
+            commands.show_menu(self.menu_actions, spot)
+        elif not self._for_show:
+            commands.show_photo_menu(spot)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key, current = event.key(), self.picks.current
@@ -191,11 +221,17 @@ class PhotoGrid(QAbstractScrollArea):
     def viewportEvent(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip:
             if (index := self.tile_at(event.pos())) is not None:
-                text = wording.tooltip(*self.tiles.describe(self.contents, index))
+                text = wording.tooltip(*self._describe(index))
                 area = self.tile_rect(index).toRect()
                 QToolTip.showText(event.globalPos(), text, self.viewport(), area)
             return True
         return super().viewportEvent(event)
+
+    def _flag(self, index: int) -> Flag | None:
+        return self._workspace.catalog.flags.value.get(self.contents.photos[index].id)
+
+    def _describe(self, index: int) -> list[str]:
+        return [*self.tiles.describe(self.contents, index), FLAG_NAMES[self._flag(index)]]
 
     def _target_of(self, key: int) -> int | None:
         if not self.contents:
@@ -251,3 +287,4 @@ class PhotoGrid(QAbstractScrollArea):
                 bar.setValue(round(self.places.tile_rect(index).top() - height))
                 break
         self.viewport().update()
+        self.laid_out.emit()

@@ -49,6 +49,7 @@ WARNING_WASH = _themed("#fbebce", "#453619")
 WHITE = QColor("#ffffff")
 SCRIM = QColor("#b8141416")
 SHADE = QColor("#70000000")
+HEART = QColor("#ff6b81")
 MARKER = QColor("#ffd23f")
 
 _COLOURS = {name: value for name, value in globals().items() if isinstance(value, QColor)}

@@ -1,56 +1,45 @@
-"""The burst being culled: its frames, their sharpness, and what the user has decided."""
+"""The burst being culled: its frames, their sharpness, and their flags."""
 
 from collections.abc import Collection, Sequence
-from enum import StrEnum
 
 from PySide6.QtCore import QObject, Signal
 
+from photoclust.gui.collecting.flagging import Flagger
 from photoclust.gui.jobs import Latest
 from photoclust.gui.workspace import Workspace
 from photoclust.library.organise import bursts
 from photoclust.library.organise.bursts import Frame
+from photoclust.model import Flag
 from photoclust.runtime.tasks import Task
-
-
-class Mark(StrEnum):
-    KEEP = "Keep"
-    DROP = "Drop"
 
 
 class Burst(QObject):
     changed = Signal()
     measured = Signal()
 
-    def __init__(self, workspace: Workspace, parent: QObject) -> None:
+    def __init__(self, workspace: Workspace, flagger: Flagger, parent: QObject) -> None:
         super().__init__(parent)
-        self._workspace = workspace
+        self._workspace, self._flagger, self._flags = workspace, flagger, workspace.catalog.flags
         self._measuring = Latest(workspace.jobs)
         self.frames: Sequence[Frame] = ()
-        self.marks: dict[Frame, Mark] = {}
         self.scores: dict[Frame, float] = {}
         self.shares: dict[Frame, float] = {}  # of the best score, once all are known
         self.sharpest: Frame | None = None
-        self._history: list[dict[Frame, Mark]] = []
-        # So that a look at something else, or second thoughts at the confirmation, cost nothing.
-        self._earlier_marks: dict[Frame, Mark] = {}
+        self._flags.changed.connect(self.changed)
 
     @property
     def measuring(self) -> bool:
         return self._measuring.busy
 
-    @property
-    def dropped(self) -> set[Frame]:
-        return {frame for frame, mark in self.marks.items() if mark == Mark.DROP}
+    def flag_of(self, frame: Frame) -> Flag | None:
+        return self._flags.value.get(frame.photo.id)
+
+    def flagged(self, flag: Flag) -> set[Frame]:
+        return {frame for frame in self.frames if self.flag_of(frame) is flag}
 
     def open(self, frames: Sequence[Frame]) -> None:
         if frames != self.frames:
-            for frame in self.frames:
-                self._earlier_marks.pop(frame, None)
-            self._earlier_marks |= self.marks
-            self.frames, self._history = frames, []
-            self.scores, self.shares, self.sharpest = {}, {}, None
-            marks = {f: self._earlier_marks[f] for f in frames if f in self._earlier_marks}
-            self.marks = marks if self._keeps_one(marks) else {}
+            self.frames, self.scores, self.shares, self.sharpest = frames, {}, {}, None
         if not self.shares:
             self._measure()
         self.changed.emit()
@@ -58,33 +47,19 @@ class Burst(QObject):
     def close(self) -> None:
         self._measuring.cancel()
 
-    def mark(self, frames: Collection[Frame], mark: Mark | None) -> bool:
-        """Refuses to drop the last frame."""
-        marks = self.marks | dict.fromkeys(frames, mark)
-        decided = {frame: own for frame, own in marks.items() if own}
-        if not self._keeps_one(decided):
-            return False
-        if decided != self.marks:
-            self._history.append(self.marks)
-            self.marks = decided
-            self.changed.emit()
+    def flag(self, frames: Collection[Frame], flag: Flag | None) -> bool:
+        """Refuses to reject the last frame."""
+        if flag is Flag.REJECT:
+            rejected = self.flagged(flag).union(frames)
+            if not any(frame.sound and frame not in rejected for frame in self.frames):
+                return False
+        self._flagger.set([file for frame in frames for file in frame.files], flag)
         return True
 
-    def drop_the_rest(self) -> bool:
-        """All but those marked Keep, or if there are none, all but the sharpest."""
-        kept = {frame for frame, mark in self.marks.items() if mark == Mark.KEEP}
-        spared = kept or {frame for frame in self.frames if frame == self.sharpest}
-        return self.mark([frame for frame in self.frames if frame not in spared], Mark.DROP)
-
-    def undo(self) -> None:
-        if self._history:
-            self.marks = self._history.pop()
-            self.changed.emit()
-
-    def _keeps_one(self, marks: dict[Frame, Mark]) -> bool:
-        return Mark.DROP not in marks.values() or any(
-            frame.sound and marks.get(frame) != Mark.DROP for frame in self.frames
-        )
+    def reject_the_rest(self) -> bool:
+        """All but the favourites, or if there are none, all but the sharpest."""
+        spared = self.flagged(Flag.FAVOURITE) or {f for f in self.frames if f == self.sharpest}
+        return self.flag([frame for frame in self.frames if frame not in spared], Flag.REJECT)
 
     def _measure(self) -> None:
         frames, scores, workspace = self.frames, dict[Frame, float](), self._workspace

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from photoclust.gui import wording
-from photoclust.gui.grid.view import PhotoGrid
+from photoclust.gui.grid.view import Flag, PhotoGrid
 from photoclust.gui.organise.cull_page import CullPage
 from photoclust.gui.pages.base import Page
 from photoclust.gui.pages.grid_page import GridPage
@@ -22,7 +22,7 @@ class Source(NamedTuple):
 
 def page_sources(page: Page) -> list[Source]:
     if isinstance(page, CullPage):
-        dropped = page.burst.dropped
+        dropped = page.burst.flagged(Flag.REJECT)
         kept = [frame for frame in page.frames if frame not in dropped]
         parcel = partial(Parcel.of_photos, "Kept frames", [f for one in kept for f in one.files])
         return [Source(wording.count(len(kept), "kept frame"), parcel)]

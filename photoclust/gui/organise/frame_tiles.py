@@ -1,23 +1,16 @@
-"""The small pictures of all frames, each with its mark."""
+"""The small pictures of all frames."""
 
 from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtGui import QPainter
 
 from photoclust.gui.grid.contents import Contents, Heading
 from photoclust.gui.grid.layout import Metrics
 from photoclust.gui.grid.thumbnails import Thumbnails
-from photoclust.gui.grid.tiles import RADIUS, Tiles
+from photoclust.gui.grid.tiles import Tiles
 from photoclust.gui.look import theme
-from photoclust.gui.look.icons import icon
-from photoclust.gui.organise.burst import Burst, Mark
-from photoclust.gui.widgets.drawing import draw_pill, fill_rounded
+from photoclust.gui.organise.burst import Burst
+from photoclust.gui.widgets.drawing import draw_pill
 from photoclust.library.organise.bursts import Frame
-
-BADGE = 22
-MARKS = {
-    Mark.KEEP: ("check", theme.GOOD, theme.GOOD_WASH),
-    Mark.DROP: ("trash", theme.WARNING, theme.WARNING_WASH),
-}
 
 
 def sharpness_of(burst: Burst, frame: Frame) -> str:
@@ -41,16 +34,6 @@ class FrameTiles(Tiles):
     def paint_tile(self, painter: QPainter, rect: QRectF, contents: Contents, index: int) -> QRectF:
         super().paint_tile(painter, rect, contents, index)
         frame = contents.details[index]
-        mark = self._burst.marks.get(frame)
-        if mark == Mark.DROP:
-            veil = QColor(theme.CANVAS)
-            veil.setAlphaF(0.65)
-            fill_rounded(painter, rect, veil, RADIUS)
-        if mark:
-            name, ink, fill = MARKS[mark]
-            badge = QRectF(rect.right() - BADGE - 6, rect.top() + 6, BADGE, BADGE)
-            fill_rounded(painter, badge, fill, BADGE / 2)
-            icon(name, ink).paint(painter, badge.adjusted(4, 4, -4, -4).toRect())
         if frame == self._burst.sharpest:
             corner, room = rect.bottomLeft() + QPointF(6, -self.line - 7), rect.width() - 12
             draw_pill(painter, corner, room, "Sharpest", self.badge_font, theme.MARKER, theme.SCRIM)
@@ -59,4 +42,4 @@ class FrameTiles(Tiles):
     def describe(self, contents: Contents, index: int) -> list[str]:
         name, _, *facts = super().describe(contents, index)
         frame = contents.details[index]
-        return [name, self._burst.marks.get(frame, ""), sharpness_of(self._burst, frame), *facts]
+        return [name, sharpness_of(self._burst, frame), *facts]

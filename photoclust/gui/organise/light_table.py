@@ -1,4 +1,4 @@
-"""Several frames side by side, each with its name and its Keep and Drop buttons."""
+"""Several frames side by side, each with its name and its buttons for the flags."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -10,10 +10,11 @@ from PySide6.QtWidgets import QFrame, QWidget
 
 from photoclust.gui import wording
 from photoclust.gui.grid.tiles import measures
+from photoclust.gui.grid.view import FLAG_NAMES
 from photoclust.gui.jobs import Latest
 from photoclust.gui.look import theme
-from photoclust.gui.organise.burst import Burst, Mark
-from photoclust.gui.organise.frame_tiles import MARKS, sharpness_of
+from photoclust.gui.organise.burst import Burst
+from photoclust.gui.organise.frame_tiles import sharpness_of
 from photoclust.gui.viewer.image_view import ImageView
 from photoclust.gui.viewer.linking import LinkedViews
 from photoclust.gui.viewer.pictures import Viewable
@@ -23,14 +24,19 @@ from photoclust.gui.widgets.drawing import draw_pill, stroke_rounded
 from photoclust.gui.widgets.labels import Label
 from photoclust.gui.workspace import Workspace
 from photoclust.library.organise.bursts import Frame
+from photoclust.model import Flag
 
 MOST_PANES = 9
 GAP = 6
-KEYS = {Mark.KEEP: "K", Mark.DROP: "X"}
+BUTTONS = {Flag.FAVOURITE: ("heart", "Favourite", "K"), Flag.REJECT: ("x-circle", "Reject", "X")}
+PILLS = {
+    Flag.FAVOURITE: (theme.GOOD, theme.GOOD_WASH),
+    Flag.REJECT: (theme.WARNING, theme.WARNING_WASH),
+}
 
 
 class Pane(QFrame):
-    toggled = Signal(object)  # Mark
+    toggled = Signal(object)  # Flag
 
     def __init__(self, workspace: Workspace, burst: Burst, parent: QWidget) -> None:
         super().__init__(parent)
@@ -42,12 +48,11 @@ class Pane(QFrame):
         self.view.overlays.append(self._paint_marks)
         self.name, self.facts = Label(scale=0.95), Label(scale=0.85, muted=True)
         self.buttons = {
-            mark: tool_button(MARKS[mark][0], mark, partial(self.toggled.emit, mark))
-            for mark in Mark
+            flag: tool_button(glyph, f"{name} ({key})", partial(self.toggled.emit, flag))
+            for flag, (glyph, name, key) in BUTTONS.items()
         }
-        for mark, button in self.buttons.items():
+        for button in self.buttons.values():
             button.setCheckable(True)
-            button.setToolTip(f"{mark} ({KEYS[mark]})")
         parts = column(self.name, self.facts), STRETCH, *self.buttons.values()
         layout = column(self.view, row(*parts, spacing=2, margins=(4, 3, 0, 1)))
         layout.setStretchFactor(self.view, 1)
@@ -59,8 +64,8 @@ class Pane(QFrame):
             self.name.setText(wording.printable(photo.name) + " + RAW" * (len(frame.files) > 1))
             self.name.setToolTip(wording.tooltip(*(file.path for file in frame.files)))
             self.facts.setText(" · ".join(filter(None, [wording.trouble(photo), measures(photo)])))
-            for mark, button in self.buttons.items():
-                button.setChecked(self._burst.marks.get(frame) == mark)
+            for flag, button in self.buttons.items():
+                button.setChecked(self._burst.flag_of(frame) is flag)
             self.view.update()
 
     def _paint_marks(self, painter: QPainter) -> None:
@@ -70,8 +75,8 @@ class Pane(QFrame):
         if text := sharpness_of(self._burst, self.frame):
             ink = theme.MARKER if self.frame == self._burst.sharpest else theme.WHITE
             draw_pill(painter, QPointF(8, 8), area.width() - 16, text, font, ink, theme.SCRIM)
-        if mark := self._burst.marks.get(self.frame):
-            _, ink, fill = MARKS[mark]
+        if flag := self._burst.flag_of(self.frame):
+            mark, (ink, fill) = FLAG_NAMES[flag], PILLS[flag]
             painter.setFont(font)
             width = painter.fontMetrics().horizontalAdvance(mark) + 16
             draw_pill(painter, QPointF(area.right() - width - 8, 8), width, mark, font, ink, fill)

@@ -5,9 +5,7 @@ which `list.sort` does not.
 """
 
 import os
-import re
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from enum import StrEnum
 
 import numpy as np
@@ -16,10 +14,9 @@ from photoclust.gui import wording
 from photoclust.gui.catalog import MOMENT, Photos
 from photoclust.gui.filters import Filter
 from photoclust.gui.grid.contents import Contents, Heading, starts_of
-from photoclust.model import Group, Photo
+from photoclust.model import GUESSES, Group, Photo
 
 NAME = "S64"  # names that agree this far keep their order
-_NUMBER = re.compile(r"\d+")
 
 
 class Order(StrEnum):
@@ -57,25 +54,27 @@ def arrange_photos(
         size = int(starts[section + 1] - starts[section])
         return Heading(wording.printable(title), wording.items(size, int(videos[section])))
 
-    return Contents(photos, starts, heading)
+    return Contents(photos, starts, heading, months=_months(sections[starts[:-1]], order))
 
 
 def arrange_groups(
     groups: list[Group], wanted: Filter, order: Order, heading: Callable[[Group], Heading]
 ) -> Contents:
     """A group is shown whole if any of its photos passes the filter."""
-    any_name = replace(wanted, words=())
-
-    def passes(group: Group) -> bool:
-        named = all(word in group.name.casefold() for word in wanted.words)
-        return any((any_name if named else wanted).accepts(m.photo) for m in group.members)
-
-    groups = [g for g in groups if len(g.members) >= wanted.group_size and passes(g)]
+    groups = [
+        group
+        for group in groups
+        if len(group.members) >= wanted.group_size
+        and any(wanted.accepts(member.photo) for member in group.members)
+    ]
     covers = [group.members[0].photo for group in groups]
-    moments = np.fromiter((wording.moment(photo) for photo in covers), MOMENT, len(covers))
-    groups = _picked(groups, _sorted(covers, moments, order)[0])
+    moments = np.fromiter((began(group) for group in groups), MOMENT, len(groups))
+    sequence = _sorted(covers, moments, order)[0]
+    groups = _picked(groups, sequence)
     if order == Order.NAME:
-        named = sorted((group for group in groups if group.name), key=lambda g: _natural(g.name))
+        named = sorted(
+            (group for group in groups if group.name), key=lambda g: wording.natural(g.name)
+        )
         groups = named + [group for group in groups if not group.name]
     if order in (Order.LARGEST, Order.SPARE):
         amounts = [group.spare if order == Order.SPARE else len(group.members) for group in groups]
@@ -83,7 +82,22 @@ def arrange_groups(
     members = [member for group in groups for member in group.members]
     starts = starts_of([len(group.members) for group in groups])
     photos = [member.photo for member in members]
-    return Contents(photos, starts, lambda section: heading(groups[section]), members, groups)
+    months = _months(moments[sequence], order)
+    return Contents(photos, starts, lambda at: heading(groups[at]), members, groups, months)
+
+
+def began(group: Group) -> str:
+    """A date that is only a guess, such as a copy's, counts if there is no other."""
+    dates = ((m.photo.date_source in GUESSES, wording.moment(m.photo)) for m in group.members)
+    return min(dates)[1]
+
+
+def _months(moments: np.ndarray, order: Order) -> dict[int, str]:
+    """From each section's moment to `Contents.months`."""
+    if order not in (Order.NEWEST, Order.OLDEST):
+        return {}
+    months, firsts = np.unique(moments.astype("S7"), return_index=True)
+    return dict(sorted(zip(firsts.tolist(), months.astype(str).tolist(), strict=True)))
 
 
 def _sorted(
@@ -93,23 +107,15 @@ def _sorted(
     if order not in (Order.NAME, Order.FOLDER):
         sequence = np.argsort(moments, kind="stable")
         return sequence if order == Order.OLDEST else sequence[::-1], moments.astype("S7")
-    names = np.fromiter((_natural(photo.name) for photo in photos), NAME, len(photos))
+    names = np.fromiter((wording.natural(photo.name) for photo in photos), NAME, len(photos))
     label = _initial if order == Order.NAME else lambda photo: os.path.dirname(photo.path)
     labels = [label(photo) for photo in photos]
-    ranks = {text: rank for rank, text in enumerate(sorted(dict.fromkeys(labels), key=_natural))}
+    ranks = {
+        text: rank for rank, text in enumerate(sorted(dict.fromkeys(labels), key=wording.natural))
+    }
     sections = np.fromiter((ranks[text] for text in labels), np.int64, len(photos))
     by_name = np.argsort(names, kind="stable")
     return by_name[np.argsort(sections[by_name], kind="stable")], sections
-
-
-def _natural(name: str) -> bytes:
-    """Sorts IMG_9 before IMG_10: each number is led by its length."""
-
-    def led(number: re.Match[str]) -> str:
-        digits = number[0].lstrip("0")
-        return f"{len(digits):02}{digits}"
-
-    return os.fsencode(_NUMBER.sub(led, name.casefold()))
 
 
 def _initial(photo: Photo) -> str:

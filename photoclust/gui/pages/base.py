@@ -32,6 +32,11 @@ class Page(QWidget):
         self.subheading = Label(muted=True)
         self.setAccessibleName(self.title)
 
+    @property
+    def listed(self) -> bool:
+        """Whether the sidebar shows it. The Go menu always does."""
+        return True
+
     def header(self, *tools: Part, below: QBoxLayout | None = None) -> QFrame:
         """The page's title with `tools` at its right."""
         titles = column(self.heading, self.subheading, spacing=2)

@@ -1,6 +1,7 @@
 """A page of thumbnails, with its filters, order and size slider."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 from PySide6.QtCore import Qt
@@ -10,6 +11,7 @@ from PySide6.QtWidgets import QSlider
 from photoclust.gui.catalog import Feed
 from photoclust.gui.filters import Filter, date_chip, filter_field, folder_chip
 from photoclust.gui.grid.contents import Contents
+from photoclust.gui.grid.scrubber import Scrubber
 from photoclust.gui.grid.tiles import Tiles
 from photoclust.gui.grid.view import PhotoGrid
 from photoclust.gui.jobs import Latest
@@ -23,6 +25,8 @@ from photoclust.gui.workspace import Workspace
 from photoclust.model import GroupKind, Photo
 
 SMALLEST, LARGEST, SIZE_STEP = 96, 400, 32
+FIELD_WIDTH = 340
+SEARCH_HINT = "Search by name, folder, caption, keyword, place, album, camera or date (july 2014)."
 
 
 class GridPage(Page):
@@ -32,6 +36,8 @@ class GridPage(Page):
     kind: GroupKind | None = None  # of its sections, if they are groups that can be named
     tile_size = 160
     has_photos = True
+    has_everything = False  # set on the page that a search of all photos goes to
+    names_albums = False  # its title is proposed for an album of its photos
     while_scanning: Notice
     when_empty: Notice
 
@@ -42,7 +48,10 @@ class GridPage(Page):
         self._stale, self._to_top = True, False
         self.grid = PhotoGrid(workspace, tiles, self.title, self.tile_size)
         self.body = NoticeStack(self.grid)
-        self.name_field = filter_field("Filter by name")
+        self.name_field = filter_field("Search")
+        self.name_field.setMaximumWidth(FIELD_WIDTH)
+        self.name_field.setToolTip(SEARCH_HINT)
+        self.scrubber = Scrubber(self.grid)
         self.folder_chip = folder_chip(workspace.catalog, self)
         self.date_chip = date_chip(workspace.catalog, self)
         self.chips = [self.folder_chip, self.date_chip, *self.extra_chips()]
@@ -57,8 +66,8 @@ class GridPage(Page):
         return []
 
     def filter(self) -> Filter:
-        words = tuple(self.name_field.text().casefold().split())
-        return Filter(words, self.folder_chip.value, self.date_chip.value)
+        wanted, text = Filter(self.folder_chip.value, self.date_chip.value), self.name_field.text()
+        return wanted.also(self.workspace.finder.matcher(text) if text.strip() else None)
 
     def arrangement(self, wanted: Filter, order: Order) -> Callable[[], Contents]:
         """Work for another thread."""
@@ -89,6 +98,18 @@ class GridPage(Page):
         for chip in self.chips:
             chip.reset()
 
+    def start_afresh(self) -> None:
+        """It is about to show other photos altogether."""
+        self.grid.set_contents(Contents(), keep_place=False)
+        self.clear_filters()
+        self.rearrange()
+
+    def outdate(self) -> None:
+        """What it is arranged from has changed."""
+        self._stale = True
+        if not self._arranging.busy:
+            self._arrange()
+
     def rearrange(self) -> None:
         """The user asked for other photos or another order, so start from the top."""
         self._stale = self._to_top = True
@@ -115,7 +136,11 @@ class GridPage(Page):
         filters.setStretchFactor(self.name_field, 100)
         info = action_button("info", self.workspace.commands.named["info"])
         tools = self.tools, 10, Glyph(12, "image"), self.slider, Glyph(18, "image"), 10, info
-        self.setLayout(column(self.header(*tools, below=filters), self.body))
+        layout = column(
+            self.header(*tools, below=filters), below := row(self.body, self.scrubber, spacing=0)
+        )
+        layout.setStretchFactor(below, 1)
+        self.setLayout(layout)
         self.setFocusProxy(self.body)
 
     def _restore(self) -> None:
@@ -131,7 +156,8 @@ class GridPage(Page):
         )
 
     def _connect(self) -> None:
-        self.feed.changed.connect(self._feed_changed)
+        self.feed.changed.connect(self.outdate)
+        self.workspace.finder.outdated.connect(self._search_again)
         self.workspace.scanner.state_changed.connect(self._explain)
         self.name_field.textChanged.connect(self.rearrange)
         self.name_field.returnPressed.connect(self.body.setFocus)
@@ -146,6 +172,10 @@ class GridPage(Page):
             "select none": self.grid.select_none,
             "filter": lambda: self.name_field.setFocus(Qt.FocusReason.ShortcutFocusReason),
             "open": lambda: self._open(self.grid.picks.leading or 0),
+            "month above": partial(self.scrubber.step, -1),
+            "month below": partial(self.scrubber.step, 1),
+            "year above": partial(self.scrubber.step, -1, years=True),
+            "year below": partial(self.scrubber.step, 1, years=True),
         }
 
     def _open(self, index: int) -> None:
@@ -155,10 +185,12 @@ class GridPage(Page):
     def _resize_by(self, pixels: int) -> None:
         self.slider.setValue(self.slider.value() + pixels)
 
-    def _feed_changed(self) -> None:
-        self._stale = True
-        if not self._arranging.busy:
-            self._arrange()
+    def _search_again(self) -> None:
+        if self.name_field.text().strip():
+            self.outdate()
+
+    def _search_everywhere(self) -> None:
+        self.workspace.words_requested.emit(self.name_field.text())
 
     def _arrange(self) -> None:
         if self._stale and self.isVisible() and self.feed.loaded:
@@ -181,8 +213,17 @@ class GridPage(Page):
             notice = None
         elif not self.settled:
             notice = self.body.notice or Notice(self.icon, "Loading…")
+        elif self.name_field.text().strip() and not self.has_everything:
+            text = "Nothing on this page matches."
+            notice = Notice(
+                "funnel", "No matches", text, "Search All Photos", self._search_everywhere
+            )
         elif self.filtered:
-            text = "Nothing here passes these filters."
+            text = (
+                SEARCH_HINT
+                if self.name_field.text().strip()
+                else "Nothing here passes these filters."
+            )
             notice = Notice("funnel", "No matches", text, "Clear Filters", self.clear_filters)
         else:
             notice = self.why_empty(self.while_scanning, self.when_empty)

@@ -80,6 +80,7 @@ class DuplicatesPage(GroupsPage):
 class ScenesPage(GroupsPage):
     title, icon = "Scenes", "stack"
     kind: GroupKind | None
+    orders = Order.NEWEST, Order.OLDEST, Order.LARGEST, Order.NAME, Order.FOLDER
     while_scanning = Notice(icon, "Looking for scenes…", "They appear near the end of the scan.")
 
     def __init__(self, workspace: Workspace) -> None:

@@ -26,6 +26,10 @@ class SkippedPage(Page):
         self.setFocusProxy(self.body)
         workspace.catalog.skipped.changed.connect(self._update)
 
+    @property
+    def listed(self) -> bool:
+        return bool(self.count)
+
     def _update(self) -> None:
         files = self.workspace.catalog.skipped.value
         self.table.show_rows(files, keep_place=True)

@@ -1,7 +1,7 @@
 """Places as covers, and one place as views, on a worker."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import islice
 
 from photoclust.gui import wording
@@ -80,9 +80,8 @@ def days(dated: DatedPlace) -> str:
 
 
 def _views(place: Place, wanted: Filter) -> Iterator[tuple[Member, ...]]:
-    """Those with a photo that passes the filter, whose words may be in the place's name instead."""
-    name, start = place.name.casefold(), 0
-    wanted = replace(wanted, words=tuple(word for word in wanted.words if word not in name))
+    """Those with a photo that passes the filter."""
+    start = 0
     for size in place.views:
         view, start = place.members[start : start + size], start + size
         if any(wanted.accepts(member.photo) for member in view):

@@ -41,8 +41,6 @@ class PlacesPage(GridPage):
         self.places = places = PlacesFeed(workspace)
         super().__init__(workspace, places, CoverTiles(workspace))
         places.changed.connect(lambda: self.summarise(len(places.value)))
-        self.name_field.setPlaceholderText("Filter by place")
-        self.name_field.setAccessibleName("Filter by place or file name")
         self.grid.viewport().setMouseTracking(True)
         self.grid.viewport().installEventFilter(self)
 
@@ -94,6 +92,7 @@ class PlacePage(GridPage):
     title, icon = "Place", PlacesPage.icon
     orders = Order.LARGEST, Order.NEWEST, Order.OLDEST
     while_scanning = when_empty = Notice(icon, "Loading…")
+    names_albums = True
     closed = Signal()
 
     def __init__(self, workspace: Workspace, places: PlacesFeed) -> None:
@@ -120,10 +119,8 @@ class PlacePage(GridPage):
         self._sought = photo
         if photo is None:
             self._just_opened.start()
-        self.grid.set_contents(Contents(), keep_place=False)
-        self.clear_filters()
         self._take(dated)
-        self.rearrange()
+        self.start_afresh()
 
     def enter(self) -> None:
         self._places.ask()

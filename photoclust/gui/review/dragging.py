@@ -1,8 +1,8 @@
-"""Dragging photos from one group's card to another's."""
+"""Dragging photos from one group's card to another's, or out of the grid."""
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QEvent, QObject, QPointF, QRectF, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QApplication
 
@@ -21,10 +21,12 @@ class Dragging(QObject):
     """Not the system's drag and drop: a file manager would take that as an offer of the files."""
 
     dropped = Signal(object, object)  # the photos, and one photo of the group under them
+    moved = Signal(object)  # to a point of the screen; None when it is over
+    dropped_outside = Signal(object, object)  # the photos, and a point of the screen
 
-    def __init__(self, grid: PhotoGrid, allowed: Callable[[], bool]) -> None:
+    def __init__(self, grid: PhotoGrid, between_groups: Callable[[], bool] = lambda: False) -> None:
         super().__init__(grid)
-        self._grid, self._allowed = grid, allowed
+        self._grid, self._between_groups = grid, between_groups
         self._pressed: Photo | None = None
         self._start = self._pointer = QPointF()
         self._carried: list[Photo] = []
@@ -54,8 +56,6 @@ class Dragging(QObject):
         grid, index = self._grid, self._grid.tile_at(self._pointer)
         if index is None or event.button() != Qt.MouseButton.LeftButton or event.modifiers():
             return False
-        if not self._allowed():
-            return False
         self._pressed, self._start = grid.contents.photos[index], self._pointer
         return bool(grid.picks.selected[index])  # the grid would drop the rest of the selection
 
@@ -64,7 +64,10 @@ class Dragging(QObject):
         if far and not self._carried:
             self._carried = self._grid.picks.photos()
             self._grid.viewport().setCursor(Qt.CursorShape.ClosedHandCursor)
-            self._scrolling.start()
+            if self._between_groups():
+                self._scrolling.start()
+        if self._carried:
+            self.moved.emit(self._on_screen())
         self._grid.viewport().update()
 
     def _release(self, pressed: Photo) -> None:
@@ -72,11 +75,17 @@ class Dragging(QObject):
         self._end()
         if target is not None:
             self.dropped.emit(carried, grid.contents.photos[grid.contents.starts[target]])
-        elif not carried and (index := grid.contents.find(pressed)) is not None:
+        elif carried:
+            self.dropped_outside.emit(carried, self._on_screen())
+        elif (index := grid.contents.find(pressed)) is not None:
             grid.picks.select(index)
             grid.publish()
 
+    def _on_screen(self) -> QPoint:
+        return self._grid.viewport().mapToGlobal(self._pointer.toPoint())
+
     def _end(self) -> None:
+        self.moved.emit(None)
         self._pressed, self._carried = None, []
         self._scrolling.stop()
         self._grid.viewport().unsetCursor()
@@ -85,7 +94,7 @@ class Dragging(QObject):
     def _target(self) -> int | None:
         """The section under the pointer, unless it is the one that the drag began in."""
         grid = self._grid
-        if not (self._pressed and self._carried):
+        if not (self._pressed and self._carried and self._between_groups()):
             return None
         if not grid.viewport().rect().contains(self._pointer.toPoint()):
             return None
@@ -111,6 +120,7 @@ class Dragging(QObject):
         grid.tiles.paint_picture(painter, ghost, ghost, photo)
         stroke_rounded(painter, ghost, theme.WHITE, 4, 2)
         count = wording.count(len(self._carried), "photo")
-        text = "Drop on another scene" if target is None else f"Move {count} here"
+        where = "another scene, or an album" if self._between_groups() else "an album"
+        text = f"Drop {count} on {where}" if target is None else f"Move {count} here"
         place, font = ghost.bottomLeft() + QPointF(0, 6), grid.tiles.badge_font
-        draw_pill(painter, place, 240, text, font, theme.WHITE, theme.ACCENT_FILL)
+        draw_pill(painter, place, 360, text, font, theme.WHITE, theme.ACCENT_FILL)

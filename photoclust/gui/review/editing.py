@@ -1,4 +1,4 @@
-"""The user's changes to verdicts and groups: made in order, off the main thread, with undo."""
+"""The user's changes to groups and photos: made in order, off the main thread, with undo."""
 
 import threading
 from collections import deque
@@ -10,6 +10,7 @@ from PySide6.QtCore import QObject, Signal
 
 from photoclust.errors import PhotoclustError
 from photoclust.gui import wording
+from photoclust.gui.catalog import Feed
 from photoclust.gui.widgets.dialogs import message
 from photoclust.gui.workspace import Workspace
 from photoclust.library.review.amending import Amendment
@@ -23,6 +24,7 @@ class Step(NamedTuple):
     pair: Suggestion | None = None  # that it answers
     refused: Callable[[PhotoclustError], object] | None = None
     undo: Callable[[Any], object] | None = None  # given what `work` gave; for a change to photos
+    feed: Feed[Any] | None = None  # if that is all that it changes
 
 
 class Editor(QObject):
@@ -31,31 +33,37 @@ class Editor(QObject):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self._workspace = workspace
-        self.asked = self.stored = 0  # how many steps and undos there were
-        self._waiting: deque[Callable[[], object]] = deque()
-        self._history: list[tuple[Step, Any]] = []  # only the worker touches it
+        self.asked = self.stored = 0  # how many undos, and steps without a feed, there were
+        self._waiting: deque[tuple[Callable[[], object], bool]] = deque()
+        self._history: list[tuple[Step, Any]] = []  # only the worker changes it
         self._working = threading.Lock()
         self._photos_changed = False  # since the catalog was last refreshed
 
+    @property
+    def depth(self) -> int:
+        """How many steps could be undone."""
+        return len(self._history)
+
     def do(self, step: Step) -> None:
-        self._submit(partial(self._do, step))
+        self._submit(partial(self._do, step), step.feed)
 
     def undo(self) -> None:
         self._submit(self._undo)
 
-    def _submit(self, work: Callable[[], object]) -> None:
-        self.asked += 1
-        self._waiting.append(work)
-        self._workspace.jobs.start(self._work_off, lambda _: self._refresh())
+    def _submit(self, work: Callable[[], object], feed: Feed[Any] | None = None) -> None:
+        self.asked += feed is None
+        self._waiting.append((work, feed is None))
+        self._workspace.jobs.start(self._work_off, lambda _: self._refresh(feed))
 
     def _work_off(self) -> None:
         """All that waits, so that closing the window loses no answer."""
         with self._working:
             while self._waiting:
+                work, counted = self._waiting.popleft()
                 try:
-                    self._waiting.popleft()()
+                    work()
                 finally:
-                    self.stored += 1
+                    self.stored += counted
 
     def _do(self, step: Step) -> None:
         try:
@@ -64,7 +72,7 @@ class Editor(QObject):
             self._workspace.jobs.post(partial(step.refused or self.explain, error))
             return
         self._history.append((step, change))
-        self._photos_changed |= bool(step.undo)
+        self._photos_changed |= bool(step.undo and not step.feed)
         if notice := step.notice:
             if isinstance(change, Amendment) and change.overruled:
                 notice += f", in place of {wording.count(change.overruled, 'earlier verdict')}"
@@ -76,12 +84,15 @@ class Editor(QObject):
             return
         step, change = self._history[-1]
         (step.undo or self._workspace.library.review.undo)(change)
-        self._photos_changed |= bool(step.undo)
+        self._photos_changed |= bool(step.undo and not step.feed)
         self._history.pop()
         self._workspace.notice_requested.emit(f"Undid {step.name}")
         self.undone.emit(step)
 
-    def _refresh(self) -> None:
+    def _refresh(self, feed: Feed[Any] | None) -> None:
+        if feed:
+            self._workspace.catalog.refresh_one(feed)
+            return
         changed, self._photos_changed = self._photos_changed, False
         self._workspace.catalog.refresh(groups_only=not changed)
 

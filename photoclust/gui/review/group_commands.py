@@ -3,9 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import QInputDialog, QLineEdit
 
 from photoclust.gui import wording
 from photoclust.gui.commands import PhotoCommand
@@ -13,6 +11,7 @@ from photoclust.gui.pages.grid_page import GridPage
 from photoclust.gui.pages.groups import DuplicatesPage, ScenesPage
 from photoclust.gui.review.dragging import Dragging
 from photoclust.gui.review.editing import Editor, Step
+from photoclust.gui.widgets.dialogs import ask_for_name
 from photoclust.gui.window import MainWindow
 from photoclust.library.review.amending import Amendment
 from photoclust.library.review.rearranging import LONGEST_NAME
@@ -56,7 +55,7 @@ class GroupCommands:
             ("&Merge into One Scene", self._merge, "Ctrl+G", several),
             ("Spl&it from This Scene", self._split, "Ctrl+Shift+G", in_scene),
             ("Not a D&uplicate", self._separate, "Ctrl+Shift+D", on(DuplicatesPage)),
-            ("&Pick Up to Move", self._pick_up, "Ctrl+X", on(GridPage)),
+            ("Pic&k Up to Move", self._pick_up, "Ctrl+X", on(GridPage)),
             ("Move &Here", self._put_down, "Ctrl+Shift+V", lambda photo: bool(self._held)),
         ):
             action = commands.add_for_photos(PhotoCommand(text, run, [key], False, applies))
@@ -77,19 +76,11 @@ class GroupCommands:
             self._ask_for_name(page.kind, page.grid.contents.groups[section])
 
     def _ask_for_name(self, kind: GroupKind, group: Group) -> None:
-        dialog = QInputDialog(self._window)
-        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        dialog.setWindowTitle("Name This Group")
-        dialog.setLabelText(f"A name for {wording.count(len(group.members), 'photo')}:")
-        dialog.setTextValue(group.name)
-        dialog.setOkButtonText("Save")
-        if field := dialog.findChild(QLineEdit):
-            field.setMaxLength(LONGEST_NAME)
-            field.setMinimumWidth(320)
-        dialog.textValueSelected.connect(
-            lambda name: self._do("the name", partial(self._review.rename, kind, group, name))
-        )
-        dialog.open()
+        def rename(name: str) -> None:
+            self._do("the name", partial(self._review.rename, kind, group, name))
+
+        label = f"A name for {wording.count(len(group.members), 'photo')}:"
+        ask_for_name(self._window, "Name This Group", label, group.name, LONGEST_NAME, rename)
 
     def _merge(self, photos: list[Photo]) -> None:
         self._do("the merge", partial(self._review.merge, photos), "Merged into one scene")

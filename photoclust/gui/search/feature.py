@@ -19,7 +19,9 @@ Standard = QKeySequence.StandardKey
 
 
 class SearchPage(Page):
-    title, icon = "Search", "magnifying-glass"
+    title, icon = "Search by Picture", "selection-plus"
+    key = "Ctrl+Shift+P"
+    listed = False  # the search field leads here
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)

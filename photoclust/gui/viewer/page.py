@@ -1,13 +1,15 @@
 """The viewer: one photo filling the window, with the arrow keys leading through the rest."""
 
-from collections.abc import Callable
+from bisect import bisect_left
+from collections.abc import Callable, Sequence
 
+import numpy as np
 from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtGui import QHideEvent, QKeyEvent
 from PySide6.QtWidgets import QSplitter
 
 from photoclust.gui import wording
-from photoclust.gui.grid.contents import Contents
+from photoclust.gui.grid.contents import Contents, starts_of
 from photoclust.gui.pages.base import Page
 from photoclust.gui.viewer.image_view import ImageView
 from photoclust.gui.viewer.pictures import Viewable
@@ -17,6 +19,7 @@ from photoclust.gui.widgets.buttons import action_button, dress, tool_button
 from photoclust.gui.widgets.labels import Label
 from photoclust.gui.widgets.notices import announce
 from photoclust.gui.workspace import Workspace
+from photoclust.model import Photo
 
 
 class Viewer(Page):
@@ -52,6 +55,21 @@ class Viewer(Page):
     def browse(self, contents: Contents, index: int) -> None:
         self.contents = contents
         self._go_to(index, 1)
+
+    def leave_out(self, photos: Sequence[Photo]) -> None:
+        """They are being deleted. If one is in view, go on to the next photo, or close."""
+        old, shown = self.contents, self.view.viewable
+        if not shown or shown.photo not in photos:
+            return
+        staying = np.flatnonzero(~np.isin(old.ids, [photo.id for photo in photos])).tolist()
+        if not (staying and self._browsing(shown)):
+            self.closed.emit()
+            return
+        details = [old.details[at] for at in staying] if old.details else ()
+        kept = Contents(
+            [old.photos[at] for at in staying], starts_of([len(staying)]), details=details
+        )
+        self.browse(kept, min(bisect_left(staying, self.index), len(staying) - 1))
 
     def show_subject(self, viewable: Viewable) -> None:
         """Show something that need not be among the photos being browsed."""

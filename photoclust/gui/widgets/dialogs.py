@@ -3,7 +3,14 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import QDialogButtonBox, QMessageBox, QPushButton, QWidget
+from PySide6.QtWidgets import (
+    QDialogButtonBox,
+    QInputDialog,
+    QLineEdit,
+    QMessageBox,
+    QPushButton,
+    QWidget,
+)
 
 from photoclust.gui.look import theme
 from photoclust.gui.look.icons import app_icon
@@ -53,3 +60,19 @@ def confirm(
     box.setDefaultButton(box.addButton(QMessageBox.StandardButton.Cancel))
     box.open()
     return box
+
+
+def ask_for_name(
+    parent: QWidget, title: str, label: str, name: str, longest: int, save: Callable[[str], object]
+) -> None:
+    dialog = QInputDialog(parent)
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.setWindowTitle(title)
+    dialog.setLabelText(label)
+    dialog.setTextValue(name)
+    dialog.setOkButtonText("Save")
+    if field := dialog.findChild(QLineEdit):
+        field.setMaxLength(longest)
+        field.setMinimumWidth(320)
+    dialog.textValueSelected.connect(save)
+    dialog.open()

@@ -1,11 +1,9 @@
-"""Culling: the frames of a burst, how sharp each is, and what dropping some of them means."""
+"""Culling: the frames of a burst, and how sharp each is."""
 
 import os
-from bisect import bisect_left
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-from photoclust.errors import PhotoclustError
 from photoclust.model import SPARE, Group, Photo
 
 # Saving a frame again or scaling it changes the measure by about this much.
@@ -69,22 +67,6 @@ def shares(scores: Mapping[Frame, float]) -> dict[Frame, float]:
     """Each score as a part of the highest."""
     top = max(scores.values(), default=0)
     return {frame: round(score / top, 3) for frame, score in scores.items()} if top else {}
-
-
-def removals(frames: Sequence[Frame], dropped: Collection[Frame]) -> list[tuple[Photo, Photo]]:
-    """Each dropped file with a frame that stays: the same picture, or else the nearest."""
-    kept = [at for at, frame in enumerate(frames) if frame.sound and frame not in dropped]
-    if not kept:
-        raise PhotoclustError("Keep at least one frame that is neither offline nor damaged")
-    twins = {frames[at].photo.picture: at for at in kept}
-    pairs = []
-    for at, frame in enumerate(frames):
-        if frame in dropped:
-            after = bisect_left(kept, at)
-            nearest = min(kept[max(after - 1, 0) : after + 1], key=lambda other: abs(other - at))
-            keeper = frames[twins.get(frame.photo.picture, nearest)].photo
-            pairs += [(file, keeper) for file in frame.files]
-    return pairs
 
 
 def _stem(photo: Photo) -> str:

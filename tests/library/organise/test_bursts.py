@@ -5,14 +5,11 @@ import cv2
 import numpy as np
 import pytest
 from click.testing import CliRunner
-from hypothesis import given
-from hypothesis import strategies as st
 from PIL import Image
 
 from photoclust.cli.main import photoclust
-from photoclust.errors import PhotoclustError
 from photoclust.features.sharpness import sharpness
-from photoclust.library.organise.bursts import Frame, frames_of, removals, sharpest
+from photoclust.library.organise.bursts import Frame, frames_of, sharpest
 from photoclust.matching.drift import drift
 from photoclust.model import Photo
 from tests import samples
@@ -81,7 +78,6 @@ def test_frames_are_in_order_and_a_raw_file_goes_with_its_jpeg():
     raw, lone = photo(1, "IMG_10.CR2", format="RAW"), photo(2, "IMG_11.CR2", format="RAW")
     frames = frames_of([lone, raw, photo(10), photo(9)])
     assert [frame.files for frame in frames] == [(photo(9),), (photo(10), raw), (lone,)]
-    assert removals(frames, {frames[1]}) == [(photo(10), photo(9)), (raw, photo(9))]
 
 
 def test_a_reduced_frame_does_not_win_a_tie():
@@ -89,20 +85,6 @@ def test_a_reduced_frame_does_not_win_a_tie():
     assert sharpest({small: 1.01, full: 1.0}) == full
     assert sharpest({small: 1.2, full: 1.0}) == small
     assert sharpest({full: 0.0}) is None
-
-
-@given(st.lists(st.tuples(st.booleans(), st.booleans()), min_size=2, max_size=8))
-def test_every_dropped_frame_has_a_sound_keeper_that_stays(flags):
-    frames = [Frame((photo(n, offline=offline),)) for n, (offline, _) in enumerate(flags)]
-    dropped = {frame for frame, (_, drop) in zip(frames, flags, strict=True) if drop}
-    keepers = {frame.photo for frame in frames if frame.sound and frame not in dropped}
-    if not keepers:
-        with pytest.raises(PhotoclustError, match="at least one"):
-            removals(frames, dropped)
-        return
-    pairs = removals(frames, dropped)
-    assert {gone for gone, _ in pairs} == {frame.photo for frame in dropped}
-    assert {keeper for _, keeper in pairs} <= keepers
 
 
 def test_the_command_ranks_frames_and_never_suggests_a_duplicate(library, folder):

@@ -148,7 +148,7 @@ def test_drag_a_photo_to_another_scene_and_undo(qtbot, album, window):
     drag(qtbot, grid.viewport(), start.toPoint(), end.toPoint())
     done(qtbot, window)
     assert album.groups() == ["a1 a2 copy", "a3 b1 b2", "c1 c2"]
-    assert np.diff(grid.contents.starts).tolist() == [3, 3, 2]
+    assert sorted(np.diff(grid.contents.starts)) == [2, 3, 3]
     press(qtbot, Key.Key_Z, CONTROL)
     done(qtbot, window)
     assert album.groups() == SCENES

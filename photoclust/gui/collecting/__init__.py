@@ -1,0 +1,1 @@
+"""Flagging photos, putting them in albums, and deleting them."""
