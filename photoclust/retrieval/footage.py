@@ -16,16 +16,18 @@ _LOOSENESS = 2  # a neighbour may be three times as far as the true one, and cop
 _BATCH = 20_000
 
 
-def frames_of(footage: Footage) -> np.ndarray:
-    """uint8, samples × side × side × 3."""
-    return np.frombuffer(footage.frames, np.uint8).reshape(-1, FRAME_SIDE, FRAME_SIDE, 3)
+def frames_of(frames: bytes) -> np.ndarray:
+    """`Footage.frames` as uint8, samples × side × side × 3."""
+    return np.frombuffer(frames, np.uint8).reshape(-1, FRAME_SIDE, FRAME_SIDE, 3)
 
 
 def nearest_samples(first: Footage, second: Footage) -> list[tuple[int, int]]:
     """For each sample of the second that is not blank, the first's nearest. The closest first."""
-    ours, theirs = frames_of(first), frames_of(second)
+    ours, theirs = frames_of(first.frames), frames_of(second.frames)
     distances = _distances(ours[:, None], theirs[None])
-    columns = [c for c in np.argsort(distances.min(axis=0)).tolist() if _has_contrast(theirs[c])]
+    columns = [
+        c for c in np.argsort(distances.min(axis=0)).tolist() if _has_contrast(_grey(theirs[c]))
+    ]
     return [(int(distances[:, column].argmin()), column) for column in columns]
 
 
@@ -37,11 +39,11 @@ def alike_videos(videos: Sequence[np.ndarray], asking: np.ndarray) -> Iterator[t
     frames = np.concatenate(videos)
     owners = np.repeat(np.arange(len(videos)), [len(own) for own in videos])
     batches = np.array_split(frames, len(frames) // _BATCH + 1)
-    usable = np.flatnonzero(np.concatenate([_has_contrast(batch) for batch in batches]))
+    usable = np.flatnonzero(np.concatenate([_has_contrast(_grey(batch)) for batch in batches]))
     if len(usable) < 2:
         return
     sketches = np.concatenate([_sketches(batch) for batch in batches])[usable]
-    tree, found = KDTree(sketches), []
+    tree, found = KDTree(sketches, 32, balanced_tree=False), []
     asked = np.flatnonzero(asking[owners[usable]])
     # A video's own frames are often each other's nearest.
     count = min(len(usable), NEIGHBOURS + max(map(len, videos)))
@@ -65,8 +67,12 @@ def _distances(first: np.ndarray, second: np.ndarray) -> np.ndarray:
     return np.sqrt(np.square(first.astype(np.float32) - second).mean(axis=(-3, -2, -1)))
 
 
-def _has_contrast(frames: np.ndarray) -> np.ndarray:
-    return frames.mean(axis=-1, dtype=np.float32).std(axis=(-2, -1)) >= _BLANK
+def _grey(frames: np.ndarray) -> np.ndarray:
+    return (frames[..., 0] + frames[..., 1].astype(np.float32) + frames[..., 2]) / 3
+
+
+def _has_contrast(grey: np.ndarray) -> np.ndarray:
+    return grey.std(axis=(-2, -1)) >= _BLANK
 
 
 def _sketches(frames: np.ndarray) -> np.ndarray:
@@ -74,6 +80,6 @@ def _sketches(frames: np.ndarray) -> np.ndarray:
     places = (np.arange(FRAME_SIDE) + 0.5) / FRAME_SIDE
     waves = np.cos(np.pi * np.outer(np.arange(_SKETCH_SIDE), places)).astype(np.float32)
     waves /= np.linalg.norm(waves, axis=1, keepdims=True)
-    grey, colour = frames.mean(axis=3, dtype=np.float32), frames.mean(axis=(1, 2), dtype=np.float32)
+    grey, colour = _grey(frames), np.einsum("nyxc->nc", frames, dtype=np.float32) / FRAME_SIDE**2
     coarse = (waves @ grey @ waves.T).reshape(len(frames), -1) * _SKETCH_SIDE / FRAME_SIDE
     return np.column_stack([coarse, np.diff(colour, axis=1)])

@@ -52,6 +52,11 @@ def footage(store: Store, video: VideoFile) -> Footage:
     return Footage(video.opening, video.sound, tuple(json.loads(times)), frames)
 
 
+def frames(store: Store) -> dict[bytes, bytes]:
+    """Every `Footage.frames`, by digest."""
+    return dict(store.db.execute("SELECT digest, frames FROM footage"))
+
+
 def note_digest(store: Store, video: VideoFile, digest: bytes, twins: Iterable[VideoFile]) -> None:
     """In place of its fingerprint. The `twins` that have this digest take its picture."""
     with store.writing() as db:

@@ -59,7 +59,8 @@ def _candidates(store: Store, files: list[VideoFile], new: set[int]) -> Iterator
         return
     from photoclust.retrieval.footage import alike_videos, frames_of
 
-    frames = [frames_of(videos.footage(store, video)) for video in files]
+    stored = videos.frames(store)
+    frames = [frames_of(stored[video.digest]) for video in files]
     asking = np.array([video.picture in new for video in files])
     pairs = [(files[a], files[b]) for a, b in alike_videos(frames, asking)]
     for pair in *pairs, *_with_one_opening(files):

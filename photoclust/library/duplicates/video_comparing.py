@@ -62,7 +62,7 @@ def _starts(
     """The times in the longer at which the shorter may start."""
     latest = longer.file.duration - shorter.file.duration + SAME_LENGTH
     ours, theirs = longer.footage, shorter.footage
-    if fit(frames_of(ours)[0], np.rot90(frames_of(theirs)[0], turns)).misfit <= 2:
+    if fit(frames_of(ours.frames)[0], np.rot90(frames_of(theirs.frames)[0], turns)).misfit <= 2:
         yield 0
     for row, column in nearest_samples(ours, theirs)[:ANCHORS]:
         here, there = _around(longer, row), _around(shorter, column)

@@ -4,6 +4,7 @@ import subprocess
 import numpy as np
 import pytest
 
+from tests import samples
 from tests.filming import film, remux
 
 needs_ffmpeg = pytest.mark.skipif(not shutil.which("ffmpeg"), reason="needs ffmpeg")
@@ -88,6 +89,23 @@ def test_a_verdict_parts_two_videos_and_a_late_one_finds_its_group(album):
     ]
 
 
+def test_videos_change_nothing_for_the_photos_that_they_show(album):
+    def answers():
+        library = album.library
+        library.scan([album.folder])
+        hits = library.search(album.folder / "left.jpg", (100, 100, 400, 350)).hits
+        kinds = "duplicates", "scenes", "places"
+        return [library.groups(kind) for kind in kinds], library.pairs(), [h.photo for h in hits]
+
+    for name, sample in ("left", "motorcycle"), ("right", "motorcycle right"), ("cat", "cat"):
+        samples.save(samples.photo(sample), album.folder / f"{name}.jpg")
+    before = answers()
+    assert len(before[0][1]) == 1
+    for sample in "motorcycle", "cat":
+        film(album.folder / f"a {sample}.mp4", sample, tags={"location": "+48.8577+002.2950/"})
+    assert answers() == before
+
+
 @needs_ffmpeg
 def test_ffmpegs_versions(album, tmp_path):
     folder = album.folder
@@ -104,5 +122,5 @@ def test_ffmpegs_versions(album, tmp_path):
     assert (group.pop("edit list.mp4"), group.pop("old.wmv")) == ("Trimmed", "Probable copy")
     assert sorted(group.values()) == ["Best", "Identical", "Identical", "Identical"]
     assert album.removals().keys() == {"take.mp4", "plain.m2ts"}
-    (reason,) = album.held().values()
+    (reason,) = (why for name, why in album.held().items() if name != "old.wmv")
     assert reason.endswith(("subtitles.", "caption."))
