@@ -22,6 +22,7 @@ from photoclust.cli import (
     reviewing,
     scanning,
     searching,
+    sidecars,
 )
 from photoclust.cli.options import library_option
 from photoclust.cli.output import printable
@@ -77,6 +78,7 @@ for module in (
     listing,
     dating,
     collecting,
+    sidecars,
     excluding,
     searching,
     modelling,

@@ -31,6 +31,7 @@ from photoclust.library.scan import Depth
 from photoclust.library.scenes import pairs
 from photoclust.library.scenes.groups import scene_groups
 from photoclust.library.search.model_api import Model
+from photoclust.library.sidecars.api import Sidecars
 from photoclust.logs import log
 from photoclust.model import (
     Box,
@@ -263,6 +264,11 @@ class Library:
         if gather and not (cleanup and cleanup.started.timestamp() > gather.started.timestamp()):
             return self.gathering.undo(gather.id, task)
         return self.cleanup.undo(None, task)
+
+    @cached_property
+    def sidecars(self) -> Sidecars:
+        """Flags, albums, names and corrected dates as XMP, for other programs."""
+        return Sidecars(self._store, self._recovery, partial(_unnamed_groups, self._store))
 
     @cached_property
     def _searcher(self) -> "Searcher":

@@ -28,6 +28,7 @@ from photoclust.store import (
     review_schema,
     scenes_schema,
     search_schema,
+    sidecars_schema,
     upkeep_schema,
     video_schema,
 )
@@ -40,6 +41,7 @@ USER_MIGRATIONS = [
     cleanup_schema.user,
     albums_schema.user,
     exclusions_schema.user,
+    sidecars_schema.user,
     dates_schema.user,
     gathers_schema.user,
 ]

@@ -159,3 +159,13 @@ def test_deleting_all_rejects_spares_a_protected_folder(qtbot, owning, folder):
     press(qtbot, Key.Key_A, CONTROL)
     press(qtbot, Key.Key_Delete)
     assert "Nothing was deleted" in driving.dialog(qtbot, owning).text()
+
+
+def test_sidecars_are_written_after_asking(qtbot, owning, folder):
+    click_tile(qtbot, go(qtbot, owning, "All Photos").grid, "cat.jpg")
+    press(qtbot, Key.Key_K)
+    wait(qtbot, owning.workspace.library.flags.all)
+    driving.command(owning, "File", "Write XMP Sidecars").trigger()
+    driving.answer(driving.dialog(qtbot, owning), "Write")
+    wait(qtbot, lambda: owning.toast.text() == "Wrote 1 sidecar")
+    assert "Favourites" in (folder / "cat.jpg.xmp").read_text("utf-8")

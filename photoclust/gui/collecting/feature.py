@@ -5,6 +5,7 @@ from PySide6.QtCore import QPoint
 from photoclust.gui.collecting.album_commands import AlbumCommands
 from photoclust.gui.collecting.deleting import Deleter
 from photoclust.gui.collecting.flagging import Flagger, add_flag_commands
+from photoclust.gui.collecting.sidecars import SidecarCommand
 from photoclust.gui.pages.albums import AlbumsPage
 from photoclust.gui.pages.flagged import FlaggedPage
 from photoclust.gui.pages.grid_page import GridPage
@@ -24,6 +25,7 @@ def add_to(window: MainWindow) -> None:
     for page in *window.findChildren(GridPage), window.viewer:
         page.handlers["undo"] = deleter.undo
     _add_dropping(window, flagger, albums)
+    SidecarCommand(window.workspace)
 
 
 def _add_dropping(window: MainWindow, flagger: Flagger, albums: AlbumCommands) -> None:
