@@ -123,6 +123,11 @@ def outlasts_a_clip(path: str) -> bool:
     return (stated_seconds(path) or 0) > LIVE_VIDEO_SECONDS
 
 
+def without_clip_number(stem: str) -> str:
+    """The stem of the photo that a short video with this one is given to, for want of its own."""
+    return _CLIP_NUMBER.sub("", stem)
+
+
 def is_media(name: str) -> bool:
     """By its ending, a photo or a video."""
     suffix = os.fsencode(os.path.splitext(name)[1].lower())
@@ -223,7 +228,7 @@ class _Folder:
         for clip in clips:
             stem, suffix = os.path.splitext(folded(clip))
             shot = _MOTION.sub("", stem + suffix if _PIXEL_CLIP.fullmatch(suffix) else stem)
-            for owner in shots.get(shot) or shots.get(_CLIP_NUMBER.sub("", shot), []):
+            for owner in shots.get(shot) or shots.get(without_clip_number(shot), []):
                 self._give(owner, clip, Kind.VIDEO)
 
     def _give_by_stem(self, name: str, kind: Kind) -> None:

@@ -104,8 +104,10 @@ def remove_part(file: Transfer) -> None:
 def is_second_file(first: str, second: str, check: Check = lambda: None) -> bool:
     """They have the same bytes, and either outlives the removal of the other."""
     ours, theirs = _regular(first), _regular(second)
+    if os.path.realpath(first) == os.path.realpath(second):
+        return False
     if is_same_file(first, ours, theirs):
-        return ours.st_nlink > 1 and os.path.realpath(first) != os.path.realpath(second)
+        return ours.st_nlink > 1
     return ours.st_size == theirs.st_size and _digest(first, check) == _digest(second, check)
 
 

@@ -10,6 +10,8 @@ from photoclust.gui.cleanup.page import CleanupPage
 from photoclust.gui.collecting import feature as collecting
 from photoclust.gui.dates import feature as dates
 from photoclust.gui.dropping import DropTarget
+from photoclust.gui.gathering import feature as gathering
+from photoclust.gui.gathering.last_import import LastImportPage
 from photoclust.gui.organise import feature as organise
 from photoclust.gui.organise.repeats_page import RepeatsPage
 from photoclust.gui.pages.albums import AlbumsPage
@@ -32,7 +34,15 @@ from photoclust.model import Folder, ScanReport
 
 # The sidebar's sections, in order.
 PAGES: dict[str, list[Line]] = {
-    "Library": [PhotosPage, FavouritesPage, ScenesPage, PlacesPage, AlbumsPage, SearchPage],
+    "Library": [
+        PhotosPage,
+        LastImportPage,
+        FavouritesPage,
+        ScenesPage,
+        PlacesPage,
+        AlbumsPage,
+        SearchPage,
+    ],
     "Tidy Up": [
         (DuplicatesPage, RepeatsPage),
         ReviewPage,
@@ -51,6 +61,7 @@ FEATURES: list[Callable[[MainWindow], object]] = [
     review.add_to,
     dates.add_to,
     collecting.add_to,
+    gathering.add_to,
     organise.add_to,
     cleanup.add_to,
     settings.add_to,

@@ -3,7 +3,7 @@
 import html
 import os
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from datetime import date, datetime
 
 from PySide6.QtCore import QDate, QLocale, QTime
@@ -57,6 +57,14 @@ def natural(name: str) -> bytes:
 
 def count(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def shares(counts: Mapping[str, int]) -> str:
+    """Such as "3 put back, 2 gone", or "All put back"."""
+    found = {what: number for what, number in counts.items() if number}
+    return ", ".join(
+        f"{n:,} {what}" if len(found) > 1 else f"All {what}" for what, n in found.items()
+    )
 
 
 def file_size(size: int) -> str:

@@ -1,12 +1,14 @@
-"""Past clean-ups, each of which can be undone, and the quarantine folders."""
+"""Past clean-ups and gathers, with a way to undo them, and the quarantine folders."""
 
 import os
+from collections import Counter
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
+from PySide6.QtWidgets import QHeaderView
 
 from photoclust.errors import PhotoclustError
 from photoclust.files.trash import QUARANTINE
@@ -14,6 +16,7 @@ from photoclust.gui import wording
 from photoclust.gui.catalog import Feed
 from photoclust.gui.cleanup.runner import Runner
 from photoclust.gui.desktop import show_in_folder
+from photoclust.gui.gathering.history_rows import entry_cells, gather_cells
 from photoclust.gui.jobs import Latest
 from photoclust.gui.pages.base import Page
 from photoclust.gui.widgets.boxes import column, frame, row
@@ -24,13 +27,15 @@ from photoclust.gui.widgets.tables import ROW_HEIGHT, TABLE_MARGINS, Table
 from photoclust.gui.workspace import Workspace
 from photoclust.library.cleanup.api import Move, Run
 from photoclust.library.cleanup.plans import Quarantine
+from photoclust.library.gathering.api import Entry, Gather
 
 MOST_RUNS_IN_VIEW = 4
 PLACES = {"restored": "Put back", "gone": "No longer in the trash"}
 EMPTY = Notice(
     "clock-counter-clockwise",
-    "No clean-ups yet",
-    "Every clean-up is listed here, and can be undone until you empty the trash.",
+    "Nothing has been moved yet",
+    "Clean-ups, gathers and imports are listed here. A clean-up can be undone until you empty the "
+    "trash, and a move at any time.",
 )
 
 
@@ -40,11 +45,16 @@ class HistoryPage(Page):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self._cleanup, self._runner = workspace.library.cleanup, Runner.of(workspace)
+        self._gathering = workspace.library.gathering
         self._reading, self._measuring = Latest(workspace.jobs), Latest(workspace.jobs)
         # Reading the history also settles whatever a crash left open.
-        self._feed: Feed[list[Run]] = workspace.catalog.feed(self._read, [])
-        self.runs = Table("Clean-ups", ["When", "Files", "Size", "Now"], _run_cells)
-        self.files = Table("Its files", ["File", "Folder", "Kept instead", "Now"], self._file_cells)
+        self._feed: Feed[list[Run | Gather]] = workspace.catalog.feed(self._read, [])
+        self.runs = Table("History", ["When", "What", "Files", "Size", "Now"], _run_cells)
+        for section in 2, 3:
+            self.runs.horizontalHeader().setSectionResizeMode(section, QHeaderView.ResizeMode.Fixed)
+        self.files = Table(
+            "Its files", ["File", "Folder", "The file that stays", "Now"], self._file_cells
+        )
         self.undo_button = push_button("Undo This Clean-Up", self._undo)
         self.quarantines = frame(column(spacing=8))
         heading = row(Label("Its files", strong=True), margins=(10, 18, 0, 0))
@@ -69,8 +79,9 @@ class HistoryPage(Page):
         super().enter()
         self._show_runs()
 
-    def _read(self, old: list[Run]) -> list[Run]:
-        runs = self._cleanup.history()
+    def _read(self, old: list[Run | Gather]) -> list[Run | Gather]:
+        runs: list[Run | Gather] = [*self._cleanup.history(), *self._gathering.history()]
+        runs.sort(key=lambda run: run.started.timestamp(), reverse=True)
         return old if runs == old else runs
 
     def _show_runs(self) -> None:
@@ -85,25 +96,28 @@ class HistoryPage(Page):
         self.runs.setFixedHeight(
             self.runs.horizontalHeader().sizeHint().height() + rows * ROW_HEIGHT
         )
-        self.subheading.setText(wording.count(len(runs), "clean-up") if runs else "None so far")
+        kinds = Counter(map(_kind, runs))
+        counts = (wording.count(number, kind.lower()) for kind, number in kinds.items())
+        self.subheading.setText(wording.DOT.join(counts) or "None so far")
         self.undo_button.setVisible(bool(runs))
         self.body.show_notice(None if runs else EMPTY)
         self._measuring.start(lambda task: self._cleanup.quarantines(), self._show_quarantines)
 
     def _list_files(self) -> None:
         if run := self.runs.current:
-            self._reading.start(lambda task: self._cleanup.moves(run.id), self.files.show_rows)
+            read = self._gathering.entries if isinstance(run, Gather) else self._cleanup.moves
+            self._reading.start(lambda task: read(run.id), self.files.show_rows)
+            self.undo_button.setText(f"Undo This {_kind(run)}")
         self._enable()
 
     def _enable(self) -> None:
         run = self.runs.current
-        self.undo_button.setEnabled(
-            bool(run and run.restored < run.files) and not self._runner.busy
-        )
+        possible = run and run.restored < (run.moved if isinstance(run, Gather) else run.files)
+        self.undo_button.setEnabled(bool(possible) and not self._runner.busy)
 
     def _undo(self) -> None:
         if run := self.runs.current:
-            self._runner.undo(run.id)
+            (self._runner.undo_gather if isinstance(run, Gather) else self._runner.undo)(run.id)
 
     def _show_quarantines(self, quarantines: list[Quarantine]) -> None:
         layout = self.quarantines.layout()
@@ -121,14 +135,20 @@ class HistoryPage(Page):
             layout.addWidget(frame(content, "card"))
         layout.setContentsMargins(*((10, 10, 10, 8) if quarantines else (0, 0, 0, 0)))
 
-    def _file_cells(self, move: Move) -> Sequence[str]:
+    def _file_cells(self, move: Move | Entry) -> Sequence[str]:
+        if isinstance(move, Entry):
+            return entry_cells(move, self.workspace.catalog.short_path)
         short_path, (folder, name) = self.workspace.catalog.short_path, os.path.split(move.path)
         away = "In quarantine" if QUARANTINE in move.place else "In the trash"
         return name, short_path(folder), short_path(move.keeper), PLACES.get(move.state, away)
 
     def _reveal(self) -> None:
         move = self.files.current
-        show_in_folder(self.workspace.jobs, move.path if move.state == "restored" else move.place)
+        if isinstance(move, Entry):
+            path = move.source if move.state == "undone" else move.target
+        else:
+            path = move.path if move.state == "restored" else move.place
+        show_in_folder(self.workspace.jobs, path)
 
 
 def _open_folder(folder: str) -> None:
@@ -137,8 +157,13 @@ def _open_folder(folder: str) -> None:
         raise PhotoclustError(f"No file manager could be opened. The folder is {folder}")
 
 
-def _run_cells(run: Run) -> Sequence[str]:
+def _kind(run: Run | Gather) -> str:
+    return ("Import" if run.imported else "Gather") if isinstance(run, Gather) else "Clean-Up"
+
+
+def _run_cells(run: Run | Gather) -> Sequence[str]:
+    if isinstance(run, Gather):
+        return gather_cells(run)
     counts = {"can be put back": run.away, "put back": run.restored, "gone": run.gone}
-    parts = [f"{n:,} {what}" if n < run.files else f"All {what}" for what, n in counts.items() if n]
     when = wording.day_and_time(run.started.isoformat())
-    return when, f"{run.files:,}", wording.file_size(run.size), ", ".join(parts)
+    return when, "Clean-up", f"{run.files:,}", wording.file_size(run.size), wording.shares(counts)

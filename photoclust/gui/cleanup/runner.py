@@ -56,6 +56,10 @@ class Runner(Strip):
     def undo(self, run: int | None) -> None:
         self._start(lambda task: self._cleanup.undo(run, task, rescan=False), self._undone)
 
+    def undo_gather(self, gather: int) -> None:
+        gathering = self._workspace.library.gathering
+        self._start(lambda task: gathering.undo(gather, task, rescan=False), self._undone)
+
     def undo_last(self) -> None:
         """Only while this bar offers it."""
         if self.undo_button.isVisible():

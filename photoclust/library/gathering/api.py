@@ -49,6 +49,7 @@ class Gathering:
 
         def work(store: Store, task: Task) -> Plan:
             patterns.Pattern(pattern)
+            planning.forget_if_emptied(store, asked.destination)
             scan.scan(store, [], scan.Depth.QUICK, task)
             return planning.plan(store, planning.checked(store, asked), task)
 

@@ -88,8 +88,10 @@ class Bundler:
             if all(map(self._folders.names(folder).is_free, names)):
                 self._folders.names(folder).reserve(names)
                 return _placed(steps, folder, names)
+        if lead.date_source in GUESSES:
+            steps[0] = steps[0]._replace(note=f"{steps[0].note} Its date is a guess.".lstrip())
         folder = self._folders.path(self._pattern.folders(lead))
-        origin = os.path.dirname(lead.path)
+        origin = os.path.splitext(lead.path)[0]
         return _placed(steps, folder, self._folders.names(folder).take_together(parts, origin))
 
     def _steps(self, file: ScannedFile) -> Iterator[Step]:

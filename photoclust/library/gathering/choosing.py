@@ -14,7 +14,7 @@ from photoclust.library.gathering.plans import Left, Request, Why
 from photoclust.library.organise.naming import folded, renamed_for
 from photoclust.model import Photo
 from photoclust.runtime.tasks import Task
-from photoclust.store import catalog
+from photoclust.store import catalog, duplicates
 from photoclust.store.database import Store
 from photoclust.store.keep_choices import read_choices
 
@@ -100,7 +100,7 @@ class Chooser:
         families = self._families.of(files)
         task.begin(CHOOSING, len(families))
         staying: dict[int, ScannedFile] = {}
-        probable = {copy: of for copy, of in _probable(store) if of in families}
+        probable = duplicates.probable(store)
         for original in sorted(families, key=probable.__contains__):
             like = staying.get(probable.get(original, 0))
             if kept := self._choose_among(families[original], like):
@@ -230,7 +230,3 @@ class Chooser:
             return Left(file.photo.path, Why.IN_LIBRARY, f"{what} is in the library: {path}.", path)
         why = Why.IN_LIBRARY if self._request.sources else Why.DUPLICATE
         return Left(file.photo.path, why, f"{what} is there already: {path}.", path)
-
-
-def _probable(store: Store) -> list[tuple[int, int]]:
-    return []

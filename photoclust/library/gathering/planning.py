@@ -8,6 +8,7 @@ from functools import cache
 
 from photoclust.errors import PhotoclustError, Unreadable
 from photoclust.files.content import digest_of_file, is_fingerprint
+from photoclust.files.walking import as_prefix, is_mounted, mount_point
 from photoclust.library.cleanup.rules import Rules
 from photoclust.library.duplicates.scanned_files import ScannedFile, holds_package
 from photoclust.library.gathering import outside
@@ -21,7 +22,7 @@ from photoclust.library.organise.copying import existing_part, free_bytes
 from photoclust.logs import tolerating
 from photoclust.model import GUESSES, Photo
 from photoclust.runtime.tasks import Task
-from photoclust.store import catalog, exclusions, flags, gathers
+from photoclust.store import catalog, catalog_updates, exclusions, flags, gathers
 from photoclust.store.database import Store
 
 
@@ -42,6 +43,18 @@ def checked(store: Store, request: Request) -> Request:
         if folder.offline and is_inside(os.path.join(destination, "."), [folder.path]):
             raise PhotoclustError(f"{folder.path} is offline; connect its drive first")
     return replace(request, destination=destination, sources=tuple(sources))
+
+
+def forget_if_emptied(store: Store, destination: str) -> None:
+    """A scan takes an absent folder for a drive that is away. If the drive is there, it is not."""
+    with tolerating(f"Listing {destination}", OSError):
+        path = real_path(destination)
+        if path in catalog.folder_paths(store) and not (os.path.isdir(path) and os.listdir(path)):
+            mount, prefix = mount_point(path), as_prefix(path)
+            rows = (row for row in catalog_updates.file_rows(store) if row.path.startswith(prefix))
+            gone = [r.id for r in rows if r.id and r.state != "missing" and r.mount == mount]
+            if gone and is_mounted(mount):
+                catalog_updates.mark_missing(store, gone)
 
 
 def plan(store: Store, request: Request, task: Task) -> Plan:

@@ -9,7 +9,8 @@ from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
-from photoclust.files.walking import VIDEO_SUFFIXES
+from photoclust.files.companions import without_clip_number
+from photoclust.files.walking import PHOTO_SUFFIXES, VIDEO_SUFFIXES
 
 MOST_BYTES = 120  # of the usual 255, which leaves room in Windows' paths too
 MOST_FILE_BYTES = 255
@@ -90,6 +91,9 @@ class Names:
         self._names = set(map(folded, existing))
         # With where each came from: files that shared a stem there may go on sharing it.
         self._stems: dict[str, object] = {s: None for name in self._names for s in _starts(name)}
+        self._photos: set[str] = set()  # their stems
+        self._claimed: set[str] = set()  # stems whose photos would take a video for their clip
+        self._note_media(self._names)
         self._numbers: dict[tuple[str, bool], int] = {}
 
     def is_free(self, name: str) -> bool:
@@ -107,15 +111,25 @@ class Names:
             stems = {folded(name.stem) for name in names}
             whole = _distinct(names)
             ours = all(self._stems.get(stem, origin) == origin for stem in stems)
-            if ours and all(map(self.is_free, whole)):
+            lead = folded(names[0].stem)
+            clip = without_clip_number(lead) in self._photos if film else lead in self._claimed
+            if ours and not clip and all(map(self.is_free, whole)):
                 break
             number = self._numbers[key] = max(number, self._numbers.get(key, 1)) + 1
         self._stems |= dict.fromkeys(stems, origin)
         self.reserve(whole)
+        self._note_media([folded(whole[0])])
         return whole
 
     def reserve(self, names: Iterable[str]) -> None:
         self._names.update(map(folded, names))
+
+    def _note_media(self, names: Iterable[str]) -> None:
+        for stem, ending in map(os.path.splitext, names):
+            if os.fsencode(ending) in PHOTO_SUFFIXES:
+                self._photos.add(stem)
+            elif os.fsencode(ending) in VIDEO_SUFFIXES:
+                self._claimed.add(without_clip_number(stem))
 
     def _fitted(self, names: Sequence[Name], mark: str) -> list[Name]:
         room = self._most - len(mark) - max(len(os.fsencode(name.ending)) for name in names)

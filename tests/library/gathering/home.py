@@ -16,7 +16,7 @@ def shot(seed, taken="2019:07:14 12:00:00", *, scale=1, caption=None):
         exif[270] = caption
     picture, data = samples.painting(seed), io.BytesIO()
     picture = samples.scaled(picture, scale) if scale != 1 else picture
-    picture.save(data, "JPEG", quality=93, **({"exif": exif} if exif else {}))
+    picture.save(data, "JPEG", quality=95, subsampling=0, **({"exif": exif} if exif else {}))
     return data.getvalue()
 
 

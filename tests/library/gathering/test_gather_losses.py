@@ -226,13 +226,27 @@ def test_cancelling_keeps_whole_bundles(home, monkeypatch):
     assert set(home.files("old")) == {"b.jpg"}
 
 
-def test_a_file_deleted_from_the_destination_is_brought_again(home):
+@pytest.mark.parametrize("deleted", ["tidy", "tidy/2019", f"tidy/{JULY}"])
+def test_what_was_deleted_from_the_destination_is_brought_again(home, deleted):
     home.scan(OLD)
     home.gather()
-    shutil.rmtree(home.top / "tidy/2019")
-    home.put({"tidy/readme.txt": b""})
+    shutil.rmtree(home.top / deleted)
+    home.library.scan(quick=True)
     home.gather()
-    assert home.files() == OLD | TIDY | {"tidy/readme.txt": b""}
+    assert home.files() == OLD | TIDY
+
+
+@pytest.mark.parametrize("across", [False, True])
+def test_a_read_only_photo_moves_like_any_other(home, other_volume, across):
+    home.put(OLD)
+    os.chmod(home.top / "old/a.jpg", 0o444)
+    home.scan({"old/b.jpg": shot(2)})
+    if across:
+        other_volume()
+    home.gather(move=True)
+    assert home.files() == TIDY
+    home.library.undo()
+    assert home.files() == OLD
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="makes links")

@@ -46,6 +46,7 @@ def test_the_best_file_is_filed_by_date_and_every_other_is_accounted_for(home):
         **dict.fromkeys(["old/notes.txt", "old/.hidden/b.jpg"], "OTHER"),
         "old/broken.jpg": "UNREADABLE",
     }
+    assert [step.photo.name for step in plan.steps if "guess" in step.note] == ["undated.jpg"]
     assert (snapshot(home.top), len(home.library.folders())) == (before, 2)
 
 
@@ -78,10 +79,16 @@ def test_companions_keep_their_photo_when_names_collide(home, move):
     assert not home.plan(move=move).steps
 
 
-def test_a_video_never_becomes_a_strangers_clip():
-    names = Names(existing=["IMG_1.jpg"])
-    (video,) = names.take_together([Name("IMG_1", ".mov")], "elsewhere")
-    assert not Companions(lambda _: {"IMG_1.jpg": 1, video: 1}).of("IMG_1.jpg")
+@pytest.mark.parametrize("video", ["IMG_1", "img_1_2", "IMG_1 (2)"])
+@pytest.mark.parametrize("step", [1, -1])
+def test_a_video_never_becomes_a_strangers_clip(video, step):
+    first, second = [Name("IMG_1", ".jpg"), Name(video, ".mov")][::step]
+    planned = Names()
+    planned.take_together([first], "here")
+    for names in planned, Names(existing=["".join(first)]):
+        folder = dict.fromkeys(["".join(first), *names.take_together([second], "elsewhere")], 1)
+        companions = Companions(lambda _, folder=folder: folder)
+        assert not any(companions.of(name) for name in folder if name.endswith(".jpg"))
 
 
 def test_a_raw_pair_stays_whole_when_its_jpeg_is_better_elsewhere(home):

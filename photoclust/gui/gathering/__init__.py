@@ -1,0 +1,1 @@
+"""Gathering the library into one folder, and importing what is new."""
