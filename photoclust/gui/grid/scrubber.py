@@ -80,7 +80,7 @@ class Scrubber(QWidget):
             for stop in self._years():
                 if (y := self._y_of(stop.top)) >= free:
                     ink = theme.ACCENT if stop.month[:4] == now else theme.MUTED
-                    place = QRectF(4, y - line / 2, right - 6, line)
+                    place = QRectF(4, y - 2, right - 6, line)  # below the start, within its year
                     draw_text(painter, place, stop.month[:4], self._font, ink, LEFT)
                     free = y + line
             top = self._y_of(self._grid.top)

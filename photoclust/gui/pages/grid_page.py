@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtGui import QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QSlider
 
 from photoclust.gui.catalog import Feed
@@ -17,7 +17,7 @@ from photoclust.gui.grid.view import PhotoGrid
 from photoclust.gui.jobs import Latest
 from photoclust.gui.pages.arranging import Order
 from photoclust.gui.pages.base import Page
-from photoclust.gui.widgets.boxes import STRETCH, column, row
+from photoclust.gui.widgets.boxes import STRETCH, column, frame, row
 from photoclust.gui.widgets.buttons import Chip, action_button
 from photoclust.gui.widgets.labels import Glyph
 from photoclust.gui.widgets.notices import Notice, NoticeStack
@@ -25,7 +25,7 @@ from photoclust.gui.workspace import Workspace
 from photoclust.model import GroupKind, Photo
 
 SMALLEST, LARGEST, SIZE_STEP = 96, 400, 32
-FIELD_WIDTH = 340
+FIELD_WIDTH, TITLE_AND_SLIDER = 340, 480
 SEARCH_HINT = "Search by name, folder, caption, keyword, place, album, camera or date (july 2014)."
 
 
@@ -124,6 +124,10 @@ class GridPage(Page):
         else:
             self.grid.select_none()
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        # The keys and the wheel still change the size.
+        self._sizer.setVisible(self.width() - self.tools.sizeHint().width() >= TITLE_AND_SLIDER)
+
     def _build(self) -> None:
         self.slider.setRange(SMALLEST, LARGEST)
         self.slider.setFixedWidth(110)
@@ -135,7 +139,8 @@ class GridPage(Page):
         filters = row(self.name_field, *self.chips, STRETCH, self.order_chip)
         filters.setStretchFactor(self.name_field, 100)
         info = action_button("info", self.workspace.commands.named["info"])
-        tools = self.tools, 10, Glyph(12, "image"), self.slider, Glyph(18, "image"), 10, info
+        self._sizer = frame(row(10, Glyph(12, "image"), self.slider, Glyph(18, "image"), 10))
+        tools = self.tools, self._sizer, info
         layout = column(
             self.header(*tools, below=filters), below := row(self.body, self.scrubber, spacing=0)
         )

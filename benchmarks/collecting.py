@@ -1,0 +1,210 @@
+"""Time flags, albums, finding, Delete, sidecars and exclusions, and the window's stalls meanwhile.
+
+    python -m benchmarks.collecting DIR [--photos N] [--only library|window]
+
+DIR is filled once, with the catalog of `rescan.py`. Its photos span 20 years; one in three has a
+position around one of 300 spots, and one in five a caption and keywords.
+"""
+
+import argparse
+import io
+import itertools
+import os
+import time
+from collections.abc import Callable
+from contextlib import closing
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication
+
+from benchmarks.rescan import FILES_A_FOLDER, cpu_seconds, fill
+from benchmarks.window_scale import FRAME_MS, scroll
+from benchmarks.window_search import run_until
+from photoclust.gui.assembly import open_window
+from photoclust.gui.collecting.album_commands import AlbumCommands
+from photoclust.gui.collecting.delete_dialog import DeleteDialog
+from photoclust.gui.collecting.deleting import Deleter
+from photoclust.gui.collecting.flagging import Flagger
+from photoclust.gui.pages.albums import AlbumsPage
+from photoclust.gui.smoothness import smooth_interpreter
+from photoclust.library.albums.takeout import take_in_albums
+from photoclust.library.api import Library
+from photoclust.model import Flag, Photo, ScanReport
+from photoclust.store.database import Store
+from tests import samples
+
+SOME, ALBUMS = 1000, 200
+_FACTS = """UPDATE contents SET camera = 'Maker Model ' || (picture % 7),
+    taken = strftime('%Y-%m-%dT%H:%M:%S', 1.1e9 + picture % 630000000, 'unixepoch'),
+    latitude = iif(picture % 3, NULL, 40 + picture % 900 / 60.0 + picture % 97 / 1e5),
+    longitude = iif(picture % 3, NULL, picture % 900 * 7 % 30 + picture % 89 / 1e5)"""
+_CAPTIONS = """REPLACE INTO statements (digest, marks, caption, keywords)
+    SELECT digest, x'', 'Déjeuner by the lake, day ' || (picture % 999), '["family", "summer"]'
+    FROM contents WHERE picture % 5 = 0"""
+
+
+class Unscanned(Library):
+    """Its files hold no picture, so it is never scanned, and has one preview for all."""
+
+    def __init__(self, path: Path) -> None:
+        super().__init__(path)
+        samples.photo("coffee").save(preview := io.BytesIO(), "JPEG")
+        self._preview = preview.getvalue()
+
+    def scan(self, *folders: object, **options: object) -> ScanReport:
+        return ScanReport(0, 0, 0, 0, 0, [])
+
+    def preview(self, photo: Photo) -> bytes:
+        return self._preview
+
+
+def build(home: Path, count: int) -> None:
+    for number in range(SOME):  # these have the digests that `fill` gives them, so they can go
+        path = home / "photos/0" / f"album {number // FILES_A_FOLDER}" / f"IMG_{number:06}.jpg"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(os.fsencode(path))
+    with closing(Store(home / "library")) as store, Library(home / "library") as library:
+        fill(store, home / "photos", range(count))
+        with store.writing() as db:
+            db.execute(_FACTS)
+        library.scan(quick=True)
+        with store.writing() as db:
+            db.execute(_CAPTIONS)
+        items = library.items()
+        for number in range(ALBUMS):
+            library.albums.create(f"Trip {number}", items[number::ALBUMS])
+
+
+def time_library(library: Library, home: Path) -> None:
+    listing = cpu_seconds(library.items)
+    print(f"{'listing every item':44}{listing:7.3f} s")
+
+    def timed(name: str, work: Callable[[], object]) -> None:
+        seconds = cpu_seconds(work)
+        print(f"{name:44}{seconds:7.3f} s, {seconds / listing:.2f} times that", flush=True)
+
+    items, albums, flags = library.items(), library.albums, library.flags
+    some = [photo for photo in items if photo.size]
+    timed("flagging all", lambda: flags.set(items, Flag.FAVOURITE))
+    timed("reading that many flags", flags.all)
+    timed("flagging one", lambda: flags.set(items[:1], Flag.REJECT))
+    flags.set(items, None)
+    timed(f"reading {ALBUMS} albums", albums.all)
+    timed("an album of all", lambda: albums.create("All", items))
+    albums.delete(albums.named("All"))
+    timed("indexing words, the first time", lambda: library.word_index(items))
+    timed("indexing words again", lambda: library.word_index(items))
+    index = library.word_index(items)
+    for text in "img", "dejeuner july 2014", "germany trip 7":
+        timed(f"finding {text}: {len(index.find(text)):,}", partial(index.find, text))
+    timed("planning to delete one", lambda: library.cleanup.plan_deletion(some[:1]))
+    timed("planning to delete all", lambda: library.cleanup.plan_deletion(items))
+    plan = library.cleanup.plan_deletion(some)
+    timed(f"deleting {len(some):,}", lambda: library.cleanup.apply(plan, rescan=False))
+    timed("undoing that", lambda: library.cleanup.undo(rescan=False))
+    timed("listing the sidecars that are due, for all", library.sidecars.due)
+    every = albums.all()
+    for album in every[2:]:
+        albums.delete(album)
+    timed(f"writing {len(library.sidecars.due()):,} sidecars", library.sidecars.write)
+    for album in every[:2]:
+        albums.delete(album)
+    library.sidecars.write()
+    for album in every:
+        albums.restore(album)
+    timed("excluding a pattern, with regrouping", lambda: library.exclude(patterns=["*.gif"]))
+    timed("a rescan with it", lambda: library.scan(quick=True))
+    library.include(patterns=["*.gif"])
+    timed("a rescan without", lambda: library.scan(quick=True))
+    with closing(Store(home / "library")) as store:
+        timed("looking for Takeout albums", lambda: take_in_albums(store))
+
+
+def time_window(library: Library) -> None:
+    window = open_window(library)
+    window.resize(1280, 720)
+    workspace, photos = window.workspace, window.sidebar.pages[0]
+    catalog, flagger = workspace.catalog, workspace.findChild(Flagger)
+    run_until(lambda: catalog.skipped.loaded and catalog.settled)
+    window.go_to(photos)
+    wheel = QTimer(interval=FRAME_MS)
+    wheel.timeout.connect(partial(scroll, window))
+    wheel.start()
+
+    def report(
+        what: str, act: Callable[[], object], done: Callable[[], object] = lambda: 1
+    ) -> None:
+        """The processor's time is the whole process's, so it counts waiting for a worker too."""
+        turns = [(time.perf_counter(), time.process_time())]
+
+        def turn() -> bool:
+            turns.append((time.perf_counter(), time.process_time()))
+            return len(turns) > 20 and bool(done()) and window.page.settled and catalog.settled
+
+        act()
+        run_until(turn)
+        gaps = [(b[0] - a[0], b[1] - a[1]) for a, b in itertools.pairwise(turns)]
+        clock, cpu = (1000 * max(own) for own in zip(*gaps, strict=True))
+        print(
+            f"{what:36}{turns[-1][1] - turns[0][1]:8.2f} s{cpu:8.0f} ms{clock:8.0f} ms", flush=True
+        )
+
+    def flag(chosen: Callable[[], list[Photo]], kind: Flag | None) -> None:
+        flagger.set(chosen(), kind)
+
+    print(f"{'':36}{'CPU in all':>10}{'stall, CPU':>11}{'by clock':>11}")
+    report("showing all photos", lambda: None)
+    report("the first search", lambda: photos.name_field.setText("july 2014"))
+    report("the next search", lambda: photos.name_field.setText("dejeuner"))
+    report("clearing it", photos.name_field.clear)
+    report("a step of the scrubber", lambda: photos.scrubber.step(1, years=True))
+    photos.grid.select_all()
+    for kind in Flag.REJECT, None:
+        depth = flagger.editor.depth
+        act = partial(flag, workspace.selection.photos, kind)
+        report(f"flagging all: {kind}", act, lambda depth=depth: flagger.editor.depth > depth)
+        if kind:
+            one = partial(flag, lambda: catalog.photos.value.items[:1], Flag.FAVOURITE)
+            report(
+                "flagging one among them", one, lambda depth=depth: flagger.editor.depth > depth + 1
+            )
+    albums, count = window.findChild(AlbumCommands), len(catalog.albums.value)
+    add = partial(albums.add, workspace.selection.photos, "Everything")
+    report("an album of all", add, lambda: len(catalog.albums.value) > count)
+    report("undoing that", flagger.editor.undo, lambda: len(catalog.albums.value) == count)
+    ask = partial(window.findChild(Deleter).ask, catalog.photos.value.items)
+    report("asking to delete all", ask, lambda: window.findChild(DeleteDialog))
+    window.findChild(DeleteDialog).reject()
+    report(f"{count} albums' covers", lambda: window.go_to(window.find_page(AlbumsPage)))
+    report("opening an album", lambda: window.go_to(catalog.albums.value[0].id))
+    folders = catalog.tree.value.children[catalog.tree.value.roots[0]]
+    report(f"unfolding {len(folders):,} folders", lambda: window.go_to(folders[0]))
+    report("opening another folder", lambda: window.go_to(folders[-1]))
+    wheel.stop()
+    window.close()
+    workspace.close()
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("home", type=Path, metavar="DIR")
+    parser.add_argument("--photos", type=int, default=100_000)
+    parser.add_argument("--only", choices=["library", "window"])
+    options = parser.parse_args()
+    home = options.home.resolve()
+    os.environ["XDG_DATA_HOME"] = str(home)  # a trash of its own, on Linux
+    if not (home / "library").exists():
+        build(home, options.photos)
+    QApplication([])
+    if options.only != "library":
+        with Unscanned(home / "library") as library, smooth_interpreter():
+            time_window(library)
+    if options.only != "window":
+        with Library(home / "library") as library:
+            time_library(library, home)
+
+
+if __name__ == "__main__":
+    main()
