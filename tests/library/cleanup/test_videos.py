@@ -113,7 +113,8 @@ def test_further_tracks_are_compared_by_their_content(album, tmp_path):
 def test_the_same_frames_played_otherwise_are_not_identical(album, take, change):
     album.put({"a.mp4": take.read_bytes()})
     remux(take, album.folder / "b.mp4", **change)
-    assert (album.scan().removals, album.held()) == ((), {})
+    assert album.scan().removals == ()
+    assert [label for group in album.groups() for _, label in group if label == "Identical"] == []
 
 
 @pytest.mark.parametrize("together", [True, False])
