@@ -6,6 +6,7 @@ from hypothesis import settings
 
 from photoclust.library.api import Library
 from tests.trashing import own_trash  # noqa: F401  (no test may reach the real trash)
+from tests.with_fine_features import with_fine_features  # noqa: F401
 from tests.with_model import with_model  # noqa: F401
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")

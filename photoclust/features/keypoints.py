@@ -36,7 +36,15 @@ class Keypoints:
 
 def detect(grey: np.ndarray, count: int, mask: np.ndarray | None = None) -> Keypoints:
     """At most `count` keypoints of a uint8 picture, centred where `mask` is not zero."""
-    pyramid = blurred_octaves(grey)
+    return _best_in(blurred_octaves(grey), count, mask)
+
+
+def detect_finest(grey: np.ndarray, count: int, steps: int) -> Keypoints:
+    """Only those of the first few blur levels."""
+    return _best_in([_first_octave(grey, steps)], count, None)
+
+
+def _best_in(pyramid: list[np.ndarray], count: int, mask: np.ndarray | None) -> Keypoints:
     found = [_extrema(levels) for levels in pyramid]
     octaves = np.repeat(np.arange(len(found)), [len(each) for each in found])
     x, y, levels, level_offsets, contrast = np.concatenate(found).T
@@ -47,7 +55,7 @@ def detect(grey: np.ndarray, count: int, mask: np.ndarray | None = None) -> Keyp
     order = np.argsort(-contrast * (blurs * zoom) ** SIZE_POWER, kind="stable")
     if mask is not None:
         order = order[mask[rows[order], columns[order]] > 0]
-    side = max(grey.shape) // GRID + 1
+    side = max(pyramid[0].shape[1:]) // GRID + 1
     order = order[_taking_turns((rows // side * GRID + columns // side)[order])[:count]]
     spots = np.column_stack([x, y, blurs]).astype(np.float32)
     return Keypoints(
@@ -64,12 +72,15 @@ def _taking_turns(cells: np.ndarray) -> np.ndarray:
 
 
 def blurred_octaves(grey: np.ndarray) -> list[np.ndarray]:
-    first = np.sqrt(FINEST_BLUR**2 - CAMERA_BLUR**2)
-    base = cv2.GaussianBlur(grey.astype(np.float32), (0, 0), first)
-    pyramid = [_octave(base, FINEST_BLUR, 2 * STEPS + 3)]
+    pyramid = [_first_octave(grey, 2 * STEPS)]
     while min((base := pyramid[-1][-3, ::2, ::2]).shape) >= SMALLEST_OCTAVE:
         pyramid.append(_octave(base, OCTAVE_BLUR, STEPS + 3))
     return pyramid
+
+
+def _first_octave(grey: np.ndarray, steps: int) -> np.ndarray:
+    first = np.sqrt(FINEST_BLUR**2 - CAMERA_BLUR**2)
+    return _octave(cv2.GaussianBlur(grey.astype(np.float32), (0, 0), first), FINEST_BLUR, steps + 3)
 
 
 def _octave(base: np.ndarray, blur: float, count: int) -> np.ndarray:

@@ -2,15 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 from typing import ClassVar, Protocol
 
+import cv2
 import numpy as np
 
-from photoclust.features.keypoints import detect
+from photoclust.features.keypoints import Keypoints, detect
 from photoclust.features.patches import Angles, gradients, oriented_patches
 
-TOP_LEVEL = 15  # descriptors have four bits a dimension
+TOP_LEVEL = 15  # descriptors have at most four bits a dimension
 # Stored frames are 16-bit fractions of these ranges.
 _FRAME_RANGES = np.array([1, 1, 1, 2 * np.pi], np.float32) / 65535
 
@@ -21,6 +22,7 @@ class Descriptor(Protocol):
     """Turns the gradients of a patch into levels from 0 to TOP_LEVEL."""
 
     dimensions: ClassVar[int]
+    levels: ClassVar[tuple[int, ...]]  # the 4 or 16 that a dimension can have
     code_levels: ClassVar[tuple[int, ...]]  # at which a dimension's share of 256 bits switch on
 
     @property
@@ -52,10 +54,14 @@ class Describer:
 
     def features(self, grey: np.ndarray, count: int, mask: np.ndarray | None = None) -> "Features":
         """At most `count` features of a uint8 picture, centred where `mask` is not zero."""
-        frames, patches = oriented_patches(detect(grey, count, mask), count, self.angles)
-        frames[:, :3] /= max(grey.shape)
+        return self.features_at(detect(grey, count, mask), count)
+
+    def features_at(self, keypoints: Keypoints, count: int) -> "Features":
+        _, height, width = keypoints.pyramid[0].shape
+        frames, patches = oriented_patches(keypoints, count, self.angles)
+        frames[:, :3] /= max(height, width)
         descriptors = self.descriptor.encode(*gradients(patches))
-        return Features(frames, descriptors, extent_of(grey.shape[1], grey.shape[0]), self)
+        return Features(frames, descriptors, extent_of(width, height), self)
 
 
 @dataclass(frozen=True, eq=False)
@@ -115,11 +121,34 @@ def joined(parts: Sequence[Features]) -> Features:
 
 def pack(features: Features) -> tuple[bytes, bytes]:
     frames = np.rint(features.frames / _FRAME_RANGES).clip(0, 65535).astype("<u2")
-    low, high = np.hsplit(features.descriptors, 2)
-    return frames.tobytes(), (low | high << 4).tobytes()
+    levels = features.describer.descriptor.levels
+    ranks = (
+        np.searchsorted(levels, range(TOP_LEVEL + 1)).astype(np.uint8).take(features.descriptors)
+    )
+    shifts = _shifts(levels)
+    parts = [
+        part << shift for part, shift in zip(np.hsplit(ranks, len(shifts)), shifts, strict=True)
+    ]
+    return frames.tobytes(), np.bitwise_or.reduce(parts).tobytes()
 
 
 def unpack(frames: bytes, descriptors: bytes, extent: Extent, describer: Describer) -> Features:
-    nibbles = np.frombuffer(descriptors, np.uint8).reshape(-1, describer.descriptor.dimensions // 2)
+    """Raises `ValueError` if the two do not belong together."""
     table = np.frombuffer(frames, "<u2").reshape(-1, 4) * _FRAME_RANGES
-    return Features(table, np.hstack([nibbles & 15, nibbles >> 4]), extent, describer)
+    meanings = _meanings(describer.descriptor.levels)
+    width = describer.descriptor.dimensions // len(meanings)
+    packed = np.frombuffer(descriptors, np.uint8).reshape(len(table), width)
+    parts = [cv2.LUT(packed, meaning) if len(packed) else packed for meaning in meanings]
+    return Features(table, np.hstack(parts), extent, describer)
+
+
+def _shifts(levels: tuple[int, ...]) -> range:
+    """Where in a byte each of the dimensions that share it begins."""
+    return range(0, 8, (len(levels) - 1).bit_length())
+
+
+@cache
+def _meanings(levels: tuple[int, ...]) -> list[np.ndarray]:
+    """For each of those dimensions, its level by the byte's value."""
+    values = np.array(levels, np.uint8)
+    return [values[(np.arange(256) >> shift) % len(levels)] for shift in _shifts(levels)]

@@ -6,7 +6,6 @@ from typing import ClassVar
 import numpy as np
 
 from photoclust.features.compiled import compiled
-from photoclust.features.local import TOP_LEVEL
 from photoclust.features.patches import cell_weights
 
 CELLS = 4
@@ -14,6 +13,9 @@ BINS = 8
 DIMENSIONS = CELLS * CELLS * BINS
 CLIP = 0.2  # of the descriptor's length, so that one hard edge does not outweigh the rest
 LEVELS_PER_UNIT = 50  # RootSIFT values are nearly all below 0.3
+# Two bits a dimension. The low values get most of the steps, which serves the index best.
+LEVELS = 0, 2, 4, 8
+_LEVEL_OF = np.repeat(np.array(LEVELS, np.uint8), [1, 2, 3, 250])
 _PLACES = np.arange(DIMENSIONS).reshape(CELLS, CELLS, BINS)
 _MIRRORED = _PLACES[::-1, :, -np.arange(BINS)].ravel()
 _TURNED = np.roll(_PLACES[::-1, ::-1], BINS // 2, axis=2).ravel()
@@ -22,14 +24,15 @@ _TURNED = np.roll(_PLACES[::-1, ::-1], BINS // 2, axis=2).ravel()
 @dataclass(frozen=True)
 class Sift:
     dimensions: ClassVar[int] = DIMENSIONS
-    code_levels: ClassVar[tuple[int, ...]] = (3, 5)  # about the tertiles
+    levels: ClassVar[tuple[int, ...]] = LEVELS
+    code_levels: ClassVar[tuple[int, ...]] = LEVELS[2:]
     ignores_polarity: ClassVar[bool] = False
 
     def encode(self, magnitudes: np.ndarray, angles: np.ndarray) -> np.ndarray:
         raw = _histograms(magnitudes, angles, cell_weights(CELLS))
         raw = np.minimum(raw, CLIP * np.linalg.norm(raw, axis=1, keepdims=True))
         rooted = np.sqrt(raw / np.maximum(raw.sum(axis=1, keepdims=True), 1e-6))
-        return np.minimum(rooted * LEVELS_PER_UNIT + 0.5, TOP_LEVEL).astype(np.uint8)
+        return _LEVEL_OF.take((rooted * LEVELS_PER_UNIT + 0.5).astype(np.uint8))
 
     def mirrored(self, descriptors: np.ndarray) -> np.ndarray:
         return descriptors.take(_MIRRORED, axis=1)

@@ -30,6 +30,7 @@ _PLUS, _MINUS = ((sign * _HAAR > 0).reshape(15, 16).T.astype(np.float32) for sig
 class Wlsf:
     ignores_polarity: bool
     dimensions: ClassVar[int] = 32
+    levels: ClassVar[tuple[int, ...]] = tuple(range(TOP_LEVEL + 1))
     code_levels: ClassVar[tuple[int, ...]] = tuple(range(4, 12))
 
     def encode(self, magnitudes: np.ndarray, angles: np.ndarray) -> np.ndarray:

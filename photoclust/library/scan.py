@@ -29,6 +29,7 @@ from photoclust.store import (
     milestones,
     parts,
     settings,
+    shrinking,
     videos,
 )
 from photoclust.store.database import DamagedCache, Store
@@ -176,11 +177,23 @@ def _learn(store: Store, task: Task, workers: Workers) -> bool:
     return True
 
 
+def _sharpen(store: Store, task: Task, workers: Workers) -> bool:
+    from photoclust.library.search.fine_indexing import index_fine_features
+
+    return index_fine_features(store, task, workers)
+
+
+def _shrink(store: Store, task: Task, workers: Workers) -> bool:
+    shrinking.shrink(store)
+    return True
+
+
 STAGES = [
     Stage("dates", Depth.QUICK, _date),
     Stage("copies", Depth.QUICK, _prove_copies),
     Stage("videos", Depth.QUICK, _check_videos),
     Stage("albums", Depth.QUICK, _keep_albums),
+    Stage("space", Depth.GROUPS, _shrink),  # while outdated parts are empty, there is least to copy
     Stage("index", Depth.GROUPS, _index),
     Stage("appearance", Depth.GROUPS, _look, model_file.is_there),
     Stage("links", Depth.GROUPS, _link),
@@ -188,4 +201,5 @@ STAGES = [
     Stage("trimmed videos", Depth.GROUPS, _find_trimmed_videos),
     Stage("gone", Depth.GROUPS, _forget_gone),
     Stage("synonyms", Depth.FULL, _learn),
+    Stage("fine", Depth.FULL, _sharpen),
 ]

@@ -12,9 +12,9 @@ from photoclust.vocabulary.words import FINE, Vocabulary
 
 BITS = 128
 QUERY_WORDS = 4
-MAX_DISTANCE = 50  # bits between two signatures that still vote
-MANY_PICTURES, MAX_DISTANCE_AMONG_MANY = 5000, 44  # there, the far votes are nearly all chance
-SIGMA = 28  # of the Gaussian that weighs a vote by that distance
+MAX_DISTANCE = 43  # bits between two signatures that still vote
+MANY_PICTURES, MAX_DISTANCE_AMONG_MANY = 5000, 38  # there, the far votes are nearly all chance
+SIGMA = 24  # of the Gaussian that weighs a vote by that distance
 DAMPING = 0.6  # 1 would let each query feature share out a single vote
 SIZE_PRIOR = 100  # added to feature counts, or nearly blank pictures would win by chance
 

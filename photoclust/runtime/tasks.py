@@ -28,6 +28,7 @@ class Activity(StrEnum):
     DOWNLOADING = "Downloading the model"
     MATCHING = "Matching photos"
     GROUPING = "Grouping"
+    SHARPENING = "Studying small details"
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,6 +6,7 @@ import numpy as np
 
 from photoclust.features import local
 from photoclust.features.description import Description
+from photoclust.store import parts
 from photoclust.store.database import DamagedCache, Store
 
 
@@ -19,9 +20,9 @@ def load(store: Store, picture: int, describer: local.Describer) -> Description 
         try:
             features = local.unpack(packed[0], packed[1], (width, height), describer)
         except (ValueError, TypeError) as error:
+            if parts.Part.DESCRIPTIONS in parts.outdated(store):  # until the next scan
+                return None
             raise DamagedCache("description", picture) from error
-        if len(features.frames) != len(features.descriptors):
-            raise DamagedCache("description", picture)
         return Description(features, np.frombuffer(palette, np.uint8))
     return None
 

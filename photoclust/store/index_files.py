@@ -43,10 +43,10 @@ def vocabularies(store: Store) -> list[VocabularyRow]:
     return [VocabularyRow(name, pictures, bool(active)) for name, pictures, active in rows]
 
 
-def segment_names(store: Store, vocabulary: str) -> list[str]:
-    """Oldest first."""
-    query = "SELECT name FROM segments WHERE vocabulary = ? ORDER BY id"
-    return [name for (name,) in store.db.execute(query, [vocabulary])]
+def segment_names(store: Store, vocabulary: str, fine: bool = False) -> list[str]:
+    """Oldest first: those of the previews' features, or those of the fine ones."""
+    query = "SELECT name FROM segments WHERE vocabulary = ? AND fine = ? ORDER BY id"
+    return [name for (name,) in store.db.execute(query, [vocabulary, fine])]
 
 
 def synonyms_of(store: Store, vocabulary: str) -> SynonymsRow | None:
@@ -96,16 +96,18 @@ def add_synonyms(store: Store, vocabulary: str, synonyms: Synonyms, pictures: in
         db.execute("REPLACE INTO synonyms VALUES (?, ?, ?)", [vocabulary, name, pictures])
 
 
-def add_segment(store: Store, vocabulary: str, segment: Segment) -> None:
-    _name_segment(store, vocabulary, _write(store, _new_folder(store), segment), [])
+def add_segment(store: Store, vocabulary: str, fine: bool, segment: Segment) -> None:
+    _name_segment(store, vocabulary, fine, _write(store, _new_folder(store), segment), [])
 
 
-def merge(store: Store, vocabulary: str, names: Sequence[str], live: np.ndarray) -> None:
+def merge(
+    store: Store, vocabulary: str, fine: bool, names: Sequence[str], live: np.ndarray
+) -> None:
     """Replace segments by one that holds only their `live` pictures, in bounded memory."""
     parts = [load(store, Segment, name) for name in names]
     folder = _new_folder(store)
     merged = merge_segments(parts, live, partial(_mapped, folder))
-    _name_segment(store, vocabulary, _write(store, folder, merged), names)
+    _name_segment(store, vocabulary, fine, _write(store, folder, merged), names)
 
 
 def sweep(store: Store) -> None:
@@ -117,10 +119,13 @@ def sweep(store: Store) -> None:
             shutil.rmtree(folder, ignore_errors=True)
 
 
-def _name_segment(store: Store, vocabulary: str, name: str, replaced: Sequence[str]) -> None:
+def _name_segment(
+    store: Store, vocabulary: str, fine: bool, name: str, replaced: Sequence[str]
+) -> None:
     with store.writing() as db:
         db.conn.executemany("DELETE FROM segments WHERE name = ?", zip(replaced))
-        db.execute("INSERT INTO segments (name, vocabulary) VALUES (?, ?)", [name, vocabulary])
+        row = name, vocabulary, fine
+        db.execute("INSERT INTO segments (name, vocabulary, fine) VALUES (?, ?, ?)", row)
 
 
 def _check_bounds(segment: Segment) -> None:

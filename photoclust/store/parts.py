@@ -41,7 +41,7 @@ _PARTS = {
     Part.GROUPS: _Contents(
         4, "duplicate_members lookalikes scene_members scene_levels scene_graph clusterings"
     ),
-    Part.DESCRIPTIONS: _Contents(1, "descriptions", (Part.VOCABULARY,)),
+    Part.DESCRIPTIONS: _Contents(2, "descriptions", (Part.VOCABULARY,)),
     Part.VOCABULARY: _Contents(1, "vocabularies", (Part.SEGMENTS, Part.SYNONYMS)),
     Part.SEGMENTS: _Contents(1, "segments", (Part.LINKS,)),
     Part.SYNONYMS: _Contents(1, "synonyms"),

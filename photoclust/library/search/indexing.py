@@ -38,6 +38,7 @@ class IndexParts(NamedTuple):
     vocabulary: str = ""
     segments: tuple[str, ...] = ()  # empty while nothing is indexed
     synonyms: SynonymsRow | None = None
+    fine_segments: tuple[str, ...] = ()
 
 
 def word_count(pictures: int) -> int:
@@ -80,7 +81,8 @@ def index_parts(store: Store) -> IndexParts:
         applied = settings.applied(store)
         for name in (row.name for row in index_files.vocabularies(store) if row.active):
             segments = tuple(index_files.segment_names(store, name))
-            return IndexParts(applied, name, segments, index_files.synonyms_of(store, name))
+            fine = tuple(index_files.segment_names(store, name, fine=True))
+            return IndexParts(applied, name, segments, index_files.synonyms_of(store, name), fine)
     return IndexParts(applied)
 
 
@@ -106,6 +108,36 @@ def load_vocabulary(store: Store, applied: Settings, name: str) -> Vocabulary:
 
 def batches(items: Sequence[Item], size: int) -> Iterator[Sequence[Item]]:
     return (items[start : start + size] for start in range(0, len(items), size))
+
+
+class Shelf(NamedTuple):
+    """A vocabulary's segments: those of the previews' features, or those of the fine ones."""
+
+    store: Store
+    vocabulary: str
+    fine: bool = False
+
+    def pictures(self) -> set[int]:
+        return {picture for held in self._segments().values() for picture in held.tolist()}
+
+    def add(self, segment: Segment, live: Sequence[int]) -> None:
+        """And merge the newest. Sizes then fall geometrically, so a query visits few segments."""
+        index_files.add_segment(*self, segment)
+        merging: list[str] = []
+        total = 0
+        for name, held in reversed(self._segments().items()):
+            if merging and (len(held) > MERGE_RATIO * total or total + len(held) > MAX_PICTURES):
+                break
+            merging.insert(0, name)
+            total += len(held)
+        if len(merging) > 1:
+            index_files.merge(*self, merging, np.array(live, np.int64))
+            index_files.sweep(self.store)
+
+    def _segments(self) -> dict[str, np.ndarray]:
+        """Each segment's pictures."""
+        names = index_files.segment_names(*self)
+        return {name: index_files.load(self.store, Segment, name).pictures for name in names}
 
 
 class _Builder:
@@ -136,7 +168,8 @@ class _Builder:
     def fill(self, name: str, pictures: Sequence[int]) -> None:
         vocabulary = load_vocabulary(self._store, self._settings, name)
         scoring = SCORINGS[self._settings.scoring]
-        indexed = {p for held in self._segments(name).values() for p in held.tolist()}
+        shelf = Shelf(self._store, name)
+        indexed = shelf.pictures()
         waiting = [picture for picture in pictures if picture not in indexed]
 
         def entry(picture: int) -> tuple[Terms, np.ndarray]:
@@ -148,9 +181,7 @@ class _Builder:
         for batch in batches(waiting, SEGMENT_PICTURES):
             self._describe(batch)
             terms, palettes = zip(*self._threads.map(entry, batch), strict=True)
-            segment = build_segment(batch, terms, palettes, len(vocabulary.centres))
-            index_files.add_segment(self._store, name, segment)
-            self._merge_newest(name, np.array(pictures, np.int64))
+            shelf.add(build_segment(batch, terms, palettes, len(vocabulary.centres)), pictures)
 
     def _describe(self, pictures: Sequence[int]) -> None:
         new = [picture for picture in pictures if picture not in self._described]
@@ -168,21 +199,3 @@ class _Builder:
         finally:
             descriptions.save(self._store, unsaved)
         self._described.update(new)
-
-    def _merge_newest(self, vocabulary: str, live: np.ndarray) -> None:
-        """Sizes then fall geometrically, so a query visits few segments."""
-        merging: list[str] = []
-        total = 0
-        for name, held in reversed(self._segments(vocabulary).items()):
-            if merging and (len(held) > MERGE_RATIO * total or total + len(held) > MAX_PICTURES):
-                break
-            merging.insert(0, name)
-            total += len(held)
-        if len(merging) > 1:
-            index_files.merge(self._store, vocabulary, merging, live)
-            index_files.sweep(self._store)
-
-    def _segments(self, vocabulary: str) -> dict[str, np.ndarray]:
-        """Each segment's pictures."""
-        names = index_files.segment_names(self._store, vocabulary)
-        return {name: index_files.load(self._store, Segment, name).pictures for name in names}
