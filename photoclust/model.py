@@ -208,8 +208,25 @@ class Hit:
 
 
 @dataclass(frozen=True, slots=True)
+class Mark:
+    """The user's word on a hit, which refines one search and is not stored."""
+
+    photo: Photo
+    right: bool
+    quad: Quad | None = None  # the hit's outline
+
+
+class Lack(StrEnum):
+    """Why a search could not go by what things look like."""
+
+    MODEL = "model"  # it is not installed
+    SCAN = "scan"  # the library has not been scanned since it was
+
+
+@dataclass(frozen=True, slots=True)
 class SearchResult:
     hits: list[Hit]  # best first, verified before unverified
     too_plain: bool  # the box holds too little detail to search for
     indexed: int  # photos that could be searched, out of `total`
     total: int
+    lacks: Lack | None = None

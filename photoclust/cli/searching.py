@@ -10,7 +10,12 @@ from photoclust.cli.options import with_library
 from photoclust.cli.output import print_json, print_table, printable
 from photoclust.errors import PhotoclustError
 from photoclust.library.api import Library
-from photoclust.model import Box, Hit, SearchResult
+from photoclust.model import Box, Hit, Lack, Mark, SearchResult
+
+_LACKS = {
+    Lack.MODEL: "Things are not found by their look: `photoclust model --fetch` adds that.",
+    Lack.SCAN: "Things are not found by their look until the next scan.",
+}
 
 
 def _parse_box(ctx: click.Context, option: click.Parameter, text: str | None) -> Box | None:
@@ -37,6 +42,8 @@ box_option = click.option(
     help='A file with one {"image": ..., "box": [...] or null} a line.',
 )
 @click.option("--top", type=click.IntRange(1), default=20, show_default=True, help="Hits at most.")
+@click.option("--right", metavar="PHOTO", multiple=True, help="A hit to find more like.")
+@click.option("--wrong", metavar="PHOTO", multiple=True, help="A hit to find fewer like.")
 @with_library
 def search(
     library: Library,
@@ -44,18 +51,25 @@ def search(
     box: Box | None,
     batch: BinaryIO | None,
     top: int,
+    right: tuple[str, ...],
+    wrong: tuple[str, ...],
     as_json: bool,
 ) -> None:
     """Find the photos that show what IMAGE shows.
 
     IMAGE need not be in the library.
     """
-    if batch and (image or box):
-        raise click.UsageError("--batch takes its images and boxes from the file.")
+    if batch and (image or box or right or wrong):
+        raise click.UsageError("--batch takes its images and boxes from the file, and no marks.")
     if not batch and not image:
         raise click.UsageError("Name an IMAGE, or a file of queries with --batch.")
-    for path, region in _read_batch(batch) if batch else [(str(image), box)]:
-        result = library.search(path, region, top=top)
+    marks = [Mark(photo, True) for photo in library.items_at(right)]
+    marks += [Mark(photo, False) for photo in library.items_at(wrong)]
+    queries = _read_batch(batch) if batch else [(str(image), box)]
+    for number, (path, region) in enumerate(queries):
+        result = library.search(path, region, top=top, marks=marks)
+        if result.lacks and result.indexed and not number:
+            click.echo(_LACKS[result.lacks], err=True)
         _explain(path, result)
         if as_json:
             print_json([_described(hit) for hit in result.hits])
@@ -104,7 +118,7 @@ def _described(hit: Hit) -> dict[str, Any]:
 
 
 def _row(hit: Hit) -> list[str]:
-    return [f"{hit.score:.3f}", "verified" if hit.verified else "possible", hit.photo.path]
+    return [f"{hit.score:.3f}", "verified" if hit.verified else "looks like it", hit.photo.path]
 
 
 COMMANDS = [search]

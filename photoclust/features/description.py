@@ -12,7 +12,7 @@ from photoclust.features.wlsf import Wlsf
 
 SIDE = 640  # smaller pictures are enlarged to this, which finds their finest keypoints
 MAX_ENLARGEMENT = 3
-FEATURES = 1700  # 62 bytes each with the index, which is half of what a photo may take
+FEATURES = 1700  # 60 bytes each with the index, which is half of what a photo may take
 MIDDLE = 0.7  # of the width and the height
 DESCRIPTORS: dict[str, Descriptor] = {"sift": Sift(), "wlsf": Wlsf(False), "wlsf-pi": Wlsf(True)}
 

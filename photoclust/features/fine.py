@@ -10,7 +10,7 @@ from photoclust.features.local import Describer, Features
 SIDE, SIDES = 1024, range(900, 1200)
 LEAST_SIDE = 850  # a smaller photo holds little that its preview lacks
 STEPS = 2  # blur levels, which end where the preview's begin
-FEATURES = 1100  # as many as fit in 200 KB a photo, with all else
+FEATURES = 1000  # as many as fit in 200 KB a photo, with all else
 
 
 def side_for(longer: int) -> int:

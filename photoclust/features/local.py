@@ -12,8 +12,9 @@ from photoclust.features.keypoints import Keypoints, detect
 from photoclust.features.patches import Angles, gradients, oriented_patches
 
 TOP_LEVEL = 15  # descriptors have at most four bits a dimension
-# Stored frames are 16-bit fractions of these ranges.
-_FRAME_RANGES = np.array([1, 1, 1, 2 * np.pi], np.float32) / 65535
+_STORED_FRAME = np.dtype([("place", "<u2", 2), ("shrink", "u1"), ("turn", "u1")])
+_PLACE_STEP, _TURN_STEP = np.float32(1 / 65535), np.float32(2 * np.pi / 256)
+_SIZES = 2 ** (np.arange(256, dtype=np.float32) / -24)  # 3% apart
 
 Extent = tuple[float, float]  # a picture's width and height, of which the larger is 1
 
@@ -120,7 +121,10 @@ def joined(parts: Sequence[Features]) -> Features:
 
 
 def pack(features: Features) -> tuple[bytes, bytes]:
-    frames = np.rint(features.frames / _FRAME_RANGES).clip(0, 65535).astype("<u2")
+    frames = np.empty(len(features), _STORED_FRAME)
+    frames["place"] = np.rint(features.frames[:, :2] / _PLACE_STEP).clip(0, 65535)
+    frames["shrink"] = np.rint(np.log(features.frames[:, 2]) / np.log(_SIZES[1])).clip(0, 255)
+    frames["turn"] = np.rint(features.frames[:, 3] / _TURN_STEP) % 256
     levels = features.describer.descriptor.levels
     ranks = (
         np.searchsorted(levels, range(TOP_LEVEL + 1)).astype(np.uint8).take(features.descriptors)
@@ -134,7 +138,10 @@ def pack(features: Features) -> tuple[bytes, bytes]:
 
 def unpack(frames: bytes, descriptors: bytes, extent: Extent, describer: Describer) -> Features:
     """Raises `ValueError` if the two do not belong together."""
-    table = np.frombuffer(frames, "<u2").reshape(-1, 4) * _FRAME_RANGES
+    stored = np.frombuffer(frames, _STORED_FRAME)
+    table = np.column_stack(
+        [stored["place"] * _PLACE_STEP, _SIZES[stored["shrink"]], stored["turn"] * _TURN_STEP]
+    )
     meanings = _meanings(describer.descriptor.levels)
     width = describer.descriptor.dimensions // len(meanings)
     packed = np.frombuffer(descriptors, np.uint8).reshape(len(table), width)

@@ -36,6 +36,8 @@ class Network:
     def tokens(self, rgb: np.ndarray, patches: int = PATCHES) -> Tokens:
         """Of uint8 pixels, stretched a little to fill at most that many patches."""
         rows, columns = grid_for(rgb.shape[1], rgb.shape[0], patches)
+        skip = max(rgb.shape[0] // (4 * rows * PATCH), 1)  # averaging every pixel takes too long
+        rgb = rgb[::skip, ::skip]
         how = cv2.INTER_AREA if rgb.shape[0] > rows * PATCH else cv2.INTER_CUBIC
         pixels = cv2.resize(rgb, (columns * PATCH, rows * PATCH), interpolation=how)
         cut = ((pixels - _MEAN) / _DEVIATION).reshape(rows, PATCH, columns, -1).swapaxes(1, 2)

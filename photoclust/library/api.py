@@ -38,6 +38,7 @@ from photoclust.model import (
     Folder,
     Group,
     GroupKind,
+    Mark,
     Pair,
     Photo,
     ScanReport,
@@ -212,10 +213,16 @@ class Library:
         box: Box | None = None,
         *,
         top: int = 50,
+        marks: Iterable[Mark] = (),
         task: Task | None = None,
+        on_results: Callable[[SearchResult], object] | None = None,
     ) -> SearchResult:
-        """Find a photo, or what is in `box`. `image` is a file, or full-size RGB pixels."""
-        return self._recovery.run(lambda: self._searcher.search(image, box, top, task or Task()))
+        """Find a photo, or what is in `box`. `image` is a file, or full-size RGB pixels.
+
+        `marks` on earlier hits refine it. `on_results` gets the hits each time that they firm up.
+        """
+        values = image, box, top, list(marks), task or Task(), on_results
+        return self._recovery.run(lambda: self._searcher.search(*values))
 
     def prepare_search(self, image: PathLike | None = None) -> None:
         """Load the index and the photo ahead of time, so that the first search is quick."""

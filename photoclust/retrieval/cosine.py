@@ -40,7 +40,7 @@ class TfIdf:
         shares = softmax(-distances / (2 * SOFTNESS * (distances[:, :1] + 1)), axis=1)
         return words, np.rint(shares * WHOLE).astype(np.uint8)[..., None]
 
-    def query(self, descriptors: np.ndarray) -> Query:
+    def query(self, descriptors: np.ndarray, thorough: bool) -> Query:
         words, shares = self.posted(descriptors, self._vocabulary)
         return Query(descriptors, words, shares[..., 0] / np.float32(WHOLE))
 

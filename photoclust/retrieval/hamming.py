@@ -11,7 +11,7 @@ from photoclust.retrieval.segments import Segment, longest_list, room_for
 from photoclust.vocabulary.words import FINE, Vocabulary
 
 BITS = 128
-QUERY_WORDS = 4
+QUERY_WORDS, THOROUGH_WORDS = 4, 10  # a feature; the second falls to the first as lists lengthen
 MAX_DISTANCE = 43  # bits between two signatures that still vote
 MANY_PICTURES, MAX_DISTANCE_AMONG_MANY = 5000, 38  # there, the far votes are nearly all chance
 SIGMA = 24  # of the Gaussian that weighs a vote by that distance
@@ -37,8 +37,10 @@ class Hamming:
         words = vocabulary.words(descriptors)
         return words, _signatures(descriptors, vocabulary.centres[words])
 
-    def query(self, descriptors: np.ndarray) -> Query:
-        words = self._vocabulary.words(descriptors, QUERY_WORDS)
+    def query(self, descriptors: np.ndarray, thorough: bool) -> Query:
+        affordable = THOROUGH_WORDS * (MANY_PICTURES / len(self._norms)) ** 0.5
+        count = int(np.clip(affordable, QUERY_WORDS, THOROUGH_WORDS)) if thorough else QUERY_WORDS
+        words = self._vocabulary.words(descriptors, count)
         return Query(descriptors, words, np.ones(words.shape, np.float32))
 
     def ballots(self, query: Query, eligible: Sequence[np.ndarray]) -> list[Ballots]:

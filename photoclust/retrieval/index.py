@@ -1,6 +1,7 @@
 """Scoring every indexed picture against a query."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 
@@ -46,8 +47,20 @@ class Index:
         totals = np.bincount(votes.rows, votes.weights, len(self.pictures))
         return self._scoring.scores(query, totals, len(features))
 
-    def votes(self, features: Features, without: int = -1) -> Votes:
-        return self._poll(features, without)[1]
+    def votes(
+        self, features: Features, without: int = -1, worths: np.ndarray | None = None
+    ) -> Votes:
+        """`worths` weighs each feature's votes, for a search that is worth being thorough."""
+        return self._poll(features, without, worths)[1]
+
+    def rows_of(self, pictures: np.ndarray) -> np.ndarray:
+        """Any row for a picture that it does not hold."""
+        places = np.searchsorted(self.pictures, pictures, sorter=self._by_id)
+        return self._by_id[places.clip(max=len(self._by_id) - 1)]
+
+    @cached_property
+    def _by_id(self) -> np.ndarray:
+        return np.argsort(self.pictures)
 
     def best(self, scores: np.ndarray, count: int, without: int = -1) -> np.ndarray:
         """The rows of the highest scores, best first. Ids break ties."""
@@ -56,14 +69,19 @@ class Index:
             rows = rows[scores[rows] >= np.partition(scores[rows], -count)[-count]]
         return rows[np.lexsort((self.pictures[rows], -scores[rows]))[:count]]
 
-    def _poll(self, features: Features, without: int) -> tuple[Query, Votes]:
+    def _poll(
+        self, features: Features, without: int, worths: np.ndarray | None = None
+    ) -> tuple[Query, Votes]:
         features = features.as_query()
-        query = self._scoring.query(features.descriptors)
+        query = self._scoring.query(features.descriptors, thorough=worths is not None)
         if self._synonyms:
             query = query.widened(self._synonyms)
         ballots = self._scoring.ballots(
             query, np.split(self._eligible(without), self._first_rows[1:])
         )
+        if worths is not None:
+            worths = np.resize(worths, len(features)).astype(np.float32)  # a query may repeat them
+            ballots = [(who, where, weights * worths[who]) for who, where, weights in ballots]
         frames = coarse_frames(features.frames)
         parts = [
             (segment.owners[postings] + first, weights, frames[voters], segment.frames[postings])

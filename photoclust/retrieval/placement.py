@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from photoclust.features.compiled import compiled
+from photoclust.matching.homography import translation
 from photoclust.vocabulary.words import Run
 
 MAX_VOTES = 128  # a picture's strongest, which are compared with each other
@@ -23,6 +24,23 @@ class Votes(NamedTuple):
     theirs: np.ndarray  # and in the picture
 
 
+class Agreement(NamedTuple):
+    """By row: the most weight that its votes give to one placement, and the vote that leads it."""
+
+    scores: np.ndarray
+    ours: np.ndarray
+    theirs: np.ndarray
+
+    def placement(self, row: int) -> np.ndarray:
+        """The similarity from the query to the picture."""
+        ours, theirs = frames_of(np.array([self.ours[row], self.theirs[row]]))
+        cos, sin = (
+            theirs[2] / ours[2] * np.array([f(theirs[3] - ours[3]) for f in (np.cos, np.sin)])
+        )
+        turn = np.array([[cos, -sin, 0], [sin, cos, 0], [0, 0, 1]])
+        return translation(*theirs[:2]) @ turn @ translation(*-ours[:2])
+
+
 def coarse_frames(frames: np.ndarray) -> np.ndarray:
     """(n,) uint32: a byte each of x, y, the size's logarithm and the angle."""
     x, y, size, angle = frames.T
@@ -30,17 +48,27 @@ def coarse_frames(frames: np.ndarray) -> np.ndarray:
     return np.column_stack(steps).clip(0, 255).astype(np.uint8).view(np.uint32)[:, 0]
 
 
-def agreement(votes: Sequence[Votes], count: int, run: Run = map) -> np.ndarray:
-    """For each of `count` rows, the most weight that its votes give to one placement."""
+def frames_of(coarse: np.ndarray) -> np.ndarray:
+    """(n, 4): the middles of the steps that `coarse_frames` gave."""
+    x, y, shrink, turn = (coarse.view(np.uint8).reshape(-1, 4) + np.float32(0.5)).T
+    return np.column_stack(
+        [x / 255, y / 255, 2 ** (-shrink / _STEPS_AN_OCTAVE), turn * np.pi / 128]
+    )
+
+
+def agreement(votes: Sequence[Votes], count: int, run: Run = map) -> Agreement:
+    """For each of `count` rows."""
     rows, weights, ours, theirs = map(np.concatenate, zip(*votes, strict=True))
     starts = np.concatenate([[0], np.cumsum(np.bincount(rows, minlength=count))])
     a, b = (frames.view(np.uint8).reshape(-1, 4) for frames in (ours, theirs))
     order, weights = _by_row(rows, starts), weights.astype(np.float32)
     step = max(count // _PARTS, 1)
     parts = [starts[first : first + step + 1] for first in range(0, count, step)]
-    return np.concatenate(
-        list(run(lambda part: _best_placements(part, order, weights, a, b), parts))
-    )
+    found = run(lambda part: _best_placements(part, order, weights, a, b), parts)
+    scores, leaders = map(np.concatenate, zip(*found, strict=True))
+    frames = np.zeros((2, count), np.uint32)
+    frames[:, scores > 0] = ours[leaders[scores > 0]], theirs[leaders[scores > 0]]
+    return Agreement(scores, *frames)
 
 
 @compiled
@@ -56,8 +84,8 @@ def _by_row(rows: np.ndarray, starts: np.ndarray) -> np.ndarray:
 @compiled
 def _best_placements(
     starts: np.ndarray, order: np.ndarray, weights: np.ndarray, a: np.ndarray, b: np.ndarray
-) -> np.ndarray:
-    best = np.zeros(len(starts) - 1)
+) -> tuple[np.ndarray, np.ndarray]:
+    best, leaders = np.zeros(len(starts) - 1), np.zeros(len(starts) - 1, np.int32)
     holders = np.full((256, 256), -1, np.int32)
     table = np.empty((7, MAX_VOTES), np.float32)
     for row in range(len(best)):
@@ -83,13 +111,16 @@ def _best_placements(
                 table[4, kept] = np.int32(b[vote, 2]) - np.int32(a[vote, 2])
                 table[5, kept] = (np.int32(b[vote, 3]) - np.int32(a[vote, 3])) % 256
                 table[6, kept] = weights[vote]
+                votes[kept] = vote
                 kept += 1
-        best[row] = _best_placement(table, kept)
-    return best
+        if kept:
+            best[row], leader = _best_placement(table, kept)
+            leaders[row] = votes[leader]
+    return best, leaders
 
 
 @compiled
-def _best_placement(table: np.ndarray, count: int) -> float:
+def _best_placement(table: np.ndarray, count: int) -> tuple[float, int]:
     """Each vote places the query, and the others agree or not. Free of branches, for speed."""
     ax, ay, bx, by = table[0], table[1], table[2], table[3]
     shrink, turn, weights = table[4], table[5], table[6]
@@ -107,4 +138,4 @@ def _best_placement(table: np.ndarray, count: int) -> float:
             agrees &= min(turned, np.float32(256) - turned) <= np.float32(MAX_ANGLE_STEPS)
             agrees &= abs(shrink[j] - our_shrink) <= np.float32(MAX_SIZE_STEPS)
             totals[j] += weight * np.float32(agrees)
-    return totals.max() if count else 0.0
+    return totals.max(), int(totals.argmax())

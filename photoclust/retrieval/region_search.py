@@ -1,128 +1,190 @@
 """Searching for the thing in a box. Colour is left out: the thing may be a small part of a hit."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
-from photoclust.features.local import Features
-from photoclust.matching.ransac import Match
-from photoclust.matching.regions import TILT_ANGLES, Region, View
-from photoclust.retrieval.candidates import CONTENDERS, standout
-from photoclust.retrieval.placement import Votes, agreement
+import numpy as np
+
+from photoclust.matching.homography import project
+from photoclust.matching.regions import TILT_ANGLES, Region, View, is_mirror
+from photoclust.retrieval.likeness import Alike, Look
+from photoclust.retrieval.region_ranking import Lead, Ranking
 from photoclust.retrieval.searching import (
+    BATCH,
     EXPANSIONS,
+    LEAST_STANDOUT,
     Collection,
+    Example,
     Found,
-    best_first,
     down_the_list,
-    unverified,
+    listed,
+    promise_of,
+    unproved,
 )
+from photoclust.retrieval.sightings import VERIFIED_SUPPORT, Sighter, Sighting
 
 SECOND_TRIES = 10  # best-ranked failures that are tried in the other views
-RECHECKS = 8
-PROMISING = 1.2  # standout; a few inliers in a picture that has less are chance
-VERIFIED_SUPPORT = 10  # high, since each view is one more chance to be fooled
-FIRM_SUPPORT = 25  # below it a recheck is worth its time, for the outline's sake
+CHECKS, MOST_CHECKS = 10, 50  # on originals: at a time while that finds hits, and in one search
+GLANCES = 36  # at the next pictures, by the model alone
+PROMISING = 1.0  # standout; a few inliers in a picture that has less are chance
+FIRM_SUPPORT = 25  # below it a check on the original is worth its time
+# An unverified hit's promise: by its patches, by a glance at its place, and at most by the index.
+BY_PATCHES = (0.2, 0.4, 0.6, 1), (0, 0.15, 0.6, 1)
+BY_GLANCE = (0.35, 0.6, 1), (0, 0.5, 0.8)
+BY_INDEX = 0.4
+_UNSEEN, _NO_LEAD = Sighting(), Lead(0, np.eye(3), False)
 
 
-def search_region(collection: Collection, region: Region, top: int) -> list[Found]:
-    """Best first: rank, verify, take in how the hits see the region, and go round once more."""
-    search = _Search(collection, region)
-    upright, *tilted = collection.run(region.view, [None, *TILT_ANGLES])
-    ranked = search.rank([upright, *tilted])
-    down_the_list(ranked, top, lambda pictures: search.look(pictures, [upright]))
-    search.look(search.failures(ranked), tilted)
-    search.recheck()
-    if expansions := search.expansions():
-        failures = search.failures(search.rank(expansions))
-        search.look([picture for picture in failures if picture not in search.best], [upright])
-        search.look(failures, expansions)
-        search.recheck()
-    return search.results()[:top]
+def search_region(
+    collection: Collection, region: Region, look: Look | None, examples: Sequence[Example], top: int
+) -> Iterator[list[Found]]:
+    """The hits, best first, each time that they firm up: from what is stored, from the originals
+    of doubtful ones, and from how the hits see the region."""
+    search = _Search(collection, region, look, examples, top)
+    for _ in search.steps(top):
+        yield listed(search.results(), examples, top)
+
+
+def _alike(
+    collection: Collection, look: Look | None, examples: Sequence[Example], top: int
+) -> list[Alike]:
+    if look is None or (looks := collection.looks) is None:
+        return []
+    things: dict[bool, list[np.ndarray]] = {True: [], False: []}
+    for picture, right, outline in examples:
+        if (row := looks.row_of(picture)) is not None:
+            things[right].append(looks.thing_in(row, look, outline))
+    return looks.alike(look, things[True], things[False], top + len(examples), collection.run)
 
 
 class _Search:
-    def __init__(self, collection: Collection, region: Region) -> None:
-        self._collection, self._region = collection, region
-        self._votes: list[Votes] = []
-        self._standouts: dict[int, float] = {}
-        self._rechecked: set[Match | None] = set()
-        self.best: dict[int, Match | None] = {}  # of each picture that has been looked at
+    def __init__(
+        self,
+        collection: Collection,
+        region: Region,
+        look: Look | None,
+        examples: Sequence[Example],
+        top: int,
+    ) -> None:
+        self._collection, self._region, self._examples = collection, region, examples
+        self._sighter, self._look_is_known = Sighter(collection, region, look), look is not None
+        self._alike = _alike(collection, look, examples, top)
+        self._views = list(collection.run(region.view, [None, *TILT_ANGLES]))
+        self._mirrored = self._views[0].mirrored()
+        self._leads: dict[int, Lead] = {}
+        self._seen: dict[int, Sighting] = {}
+        self._checked: dict[int, Lead] = {}  # each with the lead that was followed
+        self._wrong = {each.picture for each in examples if not each.right}
 
-    def rank(self, views: Sequence[View]) -> list[int]:
-        """By the votes of these views and of all before them."""
-        index = self._collection.index
-        self._votes += self._collection.run(lambda view: index.votes(view.in_region()), views)
-        scores = agreement(self._votes, len(index.pictures), self._collection.run)
-        rows = index.best(scores, CONTENDERS)
-        pictures = index.pictures[rows].tolist()
-        self._standouts = dict(zip(pictures, standout(scores[rows]), strict=True))
-        return pictures
+    def steps(self, top: int) -> Iterator[None]:
+        upright, *tilted = self._views
+        ranking = Ranking(self._collection, self._region, self._mirrored)
+        self._leads = ranking.leads(self._views)
+        down_the_list(list(self._leads), top, lambda pictures: self._look(pictures, [upright]))
+        yield
+        self._look(self._unverified()[:SECOND_TRIES], tilted)
+        self._look(self._unseen([each.picture for each in self._alike[:BATCH]]), [upright])
+        yield from self._check_doubtful()
+        if expansions := self._expansions():
+            self._leads = ranking.leads(expansions)
+            self._look(self._unseen(failures := self._unverified()[:SECOND_TRIES]), [upright])
+            self._look(failures, expansions)
+            self._views += expansions
+            yield from self._check_doubtful(CHECKS // 2)
+        if self._look_is_known:
+            self._glance_further()
+        yield
 
-    def look(self, pictures: Sequence[int], views: Sequence[View]) -> int:
+    def results(self) -> Iterator[Found]:
+        alike = {each.picture: each for each in self._alike}
+        for picture in self._seen.keys() | self._leads.keys() | alike.keys():
+            seen = self._seen.get(picture, _UNSEEN)
+            if seen.verified:
+                yield Found(picture, seen.support / (seen.support + VERIFIED_SUPPORT), seen.match)
+                continue
+            lead = self._checked.get(picture) or self._leads.get(picture, _NO_LEAD)
+            promise = _promise(lead, seen)
+            if each := alike.get(picture):
+                promise += (1 - promise) * float(np.interp(each.score, *BY_PATCHES))
+                yield Found(picture, unproved(promise), None, each.outline)
+            elif promise:
+                outline = project(seen.place(lead.homography), self._region.outline)
+                extent = self._collection.features(picture).extent
+                yield Found(picture, unproved(promise), None, outline / extent)
+
+    def _look(self, pictures: Sequence[int], views: Sequence[View]) -> int:
         """Match each picture with each view, and count those that are now verified."""
 
-        def find(picture: int) -> list[Match | None]:
-            features = self._features(picture)
-            return [view.find(features) for view in views]
+        def find(picture: int) -> Sighting:
+            mirrored = [self._mirrored] if self._leads.get(picture, _NO_LEAD).mirrored else []
+            return self._sighter.in_stored(picture, [*views, *mirrored])
 
-        for picture, matches in zip(pictures, self._collection.run(find, pictures), strict=True):
-            self.best.setdefault(picture, None)
-            for match in matches:
-                self._offer(picture, match)
-        return sum(map(self._is_verified, pictures))
+        for picture, new in zip(pictures, self._collection.run(find, pictures), strict=True):
+            old = self._seen.setdefault(picture, new)
+            # What an original has refuted takes firm evidence to restore.
+            refuted = picture in self._checked and new.support < FIRM_SUPPORT
+            if (new.verified, new.support) > (old.verified, old.support) and not refuted:
+                self._seen[picture] = new
+        return sum(self._seen[picture].verified for picture in pictures)
 
-    def failures(self, ranked: Sequence[int]) -> list[int]:
-        return [picture for picture in ranked if not self._is_verified(picture)][:SECOND_TRIES]
+    def _unseen(self, pictures: Sequence[int]) -> list[int]:
+        return [picture for picture in pictures if picture not in self._seen]
 
-    def recheck(self) -> None:
-        doubtful = [
-            (picture, match)
-            for picture, match in self._by_support()
-            if match.support < FIRM_SUPPORT and match not in self._rechecked
-            if self._is_verified(picture) or self._standouts.get(picture, 0) >= PROMISING
-        ][:RECHECKS]
+    def _unverified(self) -> list[int]:
+        """By rank."""
+        return [p for p in self._leads if not self._seen.get(p, _UNSEEN).verified]
 
-        def again(pair: tuple[int, Match]) -> Match | None:
-            return self._region.rechecked(pair[1], self._collection.matchable(pair[0]).preview)
+    def _verified(self) -> list[int]:
+        """The strongest first."""
+        pictures = [p for p, seen in self._seen.items() if seen.verified and p not in self._wrong]
+        return sorted(pictures, key=lambda picture: (-self._seen[picture].support, picture))
 
-        results = self._collection.run(again, doubtful)
-        for (picture, _), match in zip(doubtful, results, strict=True):
-            self._offer(picture, match)
-            self._rechecked.add(self.best[picture])
+    def _check_doubtful(self, count: int = CHECKS) -> Iterator[None]:
+        def check(picture: int) -> Sighting:
+            known, rough = self._seen.get(picture, _UNSEEN), self._checked[picture].homography
+            views = [self._mirrored] if is_mirror(known.place(rough)) else self._views
+            return self._sighter.in_original(picture, views, known, rough)
 
-    def expansions(self) -> list[View]:
-        return [
-            self._region.seen_in(self._features(picture), match)
-            for picture, match in self._by_support()[:EXPANSIONS]
-            if self._is_verified(picture)
-        ]
+        while len(self._checked) < MOST_CHECKS and (batch := self._doubtful()[:count]):
+            self._checked |= {picture: self._leads.get(picture, _NO_LEAD) for picture in batch}
+            found = list(self._collection.run(check, batch))
+            self._seen.update(zip(batch, found, strict=True))
+            yield
+            if not any(each.verified for each in found[count // 2 :]):
+                return
 
-    def results(self) -> list[Found]:
-        hits = [
-            Found(picture, match.support / (match.support + VERIFIED_SUPPORT), match)
-            for picture, match in self._by_support()
-            if self._is_verified(picture)
-        ]
-        rest = [
-            unverified(picture, score, self._support(picture))
-            for picture, score in self._standouts.items()
-            if score > 0 and not self._is_verified(picture)
-        ]
-        return best_first(hits + rest)
+    def _glance_further(self) -> None:
+        def glance_at(picture: int) -> Sighting:
+            known = self._seen.get(picture, _UNSEEN)
+            return self._sighter.at_a_glance(picture, known, self._leads[picture].homography)
 
-    def _features(self, picture: int) -> Features:
-        return self._collection.matchable(picture).description.features
+        further = [p for p in self._unverified() if p not in self._checked][:GLANCES]
+        self._seen.update(zip(further, list(self._collection.run(glance_at, further)), strict=True))
 
-    def _offer(self, picture: int, match: Match | None) -> None:
-        if match and match.support > self._support(picture) and self._region.fits(match):
-            self.best[picture] = match
+    def _doubtful(self) -> list[int]:
+        """Weak hits first, since they may be wrong. Then by rank."""
+        weak = [p for p in reversed(self._verified()) if self._seen[p].support < FIRM_SUPPORT]
+        promising = [p for p in self._unverified() if self._leads[p].standout >= PROMISING]
+        return [p for p in weak + promising if p not in self._checked and p not in self._wrong]
 
-    def _support(self, picture: int) -> int:
-        match = self.best.get(picture)
-        return match.support if match else 0
+    def _expansions(self) -> list[View]:
+        outlines = {picture: outline for picture, right, outline in self._examples if right}
+        views = []
+        for picture in dict.fromkeys([*self._verified()[:EXPANSIONS], *outlines]):
+            match, verified, _ = self._seen.get(picture, _UNSEEN)
+            features = self._collection.features(picture)
+            if match and verified:
+                if not is_mirror(match.homography):
+                    views.append(self._region.seen_in(features, match))
+            elif (outline := outlines[picture]) is not None:
+                views.append(self._region.seen_at(features, outline * features.extent))
+        return views
 
-    def _is_verified(self, picture: int) -> bool:
-        return self._support(picture) >= VERIFIED_SUPPORT
 
-    def _by_support(self) -> list[tuple[int, Match]]:
-        pairs = [(picture, match) for picture, match in self.best.items() if match]
-        return sorted(pairs, key=lambda pair: (-pair[1].support, -self._standouts.get(pair[0], 0)))
+def _promise(lead: Lead, seen: Sighting) -> float:
+    """Of the place that the features point to; 0 if it is not worth showing."""
+    by_index = BY_INDEX * promise_of(lead.standout, seen.support)
+    if seen.likeness is not None:
+        by_glance = float(np.interp(seen.likeness, *BY_GLANCE))
+        return by_glance and by_glance + (1 - by_glance) * by_index
+    # With enough inliers and still not verified, it is the wall behind, or other lettering.
+    return by_index if lead.standout >= LEAST_STANDOUT and seen.support < VERIFIED_SUPPORT else 0

@@ -41,7 +41,8 @@ class Scoring(Protocol):
     ) -> tuple[np.ndarray, np.ndarray]:
         """The words that the descriptors are filed under, and the signature kept with each."""
 
-    def query(self, descriptors: np.ndarray) -> Query: ...
+    def query(self, descriptors: np.ndarray, thorough: bool) -> Query:
+        """A thorough one may take longer, to miss less."""
 
     def ballots(self, query: Query, eligible: Sequence[np.ndarray]) -> list[Ballots]:
         """Segment by segment, for the pictures that `eligible` marks in each."""

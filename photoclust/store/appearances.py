@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from photoclust.features.appearance import Appearance, unit
-from photoclust.features.network import WIDTH
+from photoclust.features.appearance import Appearance, Appearances, unit
+from photoclust.features.network import PATCHES, WIDTH
 from photoclust.store.database import Store
 
 
@@ -31,6 +31,29 @@ def codes(store: Store, picture: int) -> np.ndarray | None:
     for height, packed in store.db.conn.execute(query, [picture]).fetchall():
         return np.frombuffer(packed, np.uint64).reshape(height, -1, 2)
     return None
+
+
+def version(store: Store) -> tuple[int, int]:
+    """It changes when pictures come or go."""
+    query = "SELECT count(*), coalesce(sum(picture % 1000003), 0) FROM appearances"
+    return store.db.execute(query).fetchall()[0]
+
+
+def load_all(store: Store) -> Appearances:
+    with store.db.atomic():
+        count = version(store)[0]
+        pictures, heights, counts = np.zeros((3, count), np.int64)
+        wholes, patches = (
+            np.zeros((count, WIDTH), np.int8),
+            np.zeros((count, PATCHES, 2), np.uint64),
+        )
+        query = "SELECT * FROM appearances JOIN patch_codes USING (picture) ORDER BY picture"
+        for row, (picture, whole, height, packed) in enumerate(store.db.execute(query)):
+            own = np.frombuffer(packed, np.uint64).reshape(-1, 2)
+            pictures[row], heights[row], counts[row] = picture, height, len(own)
+            wholes[row] = np.frombuffer(whole, np.int8)
+            patches[row, : len(own)], patches[row, len(own) :] = own, own[-1]
+    return Appearances(pictures, wholes, heights, counts, patches)
 
 
 def save(store: Store, found: Iterable[tuple[int, Appearance]]) -> None:

@@ -15,3 +15,8 @@ def create_appearances(db: Database) -> None:
 @cache()
 def mark_fine_segments(db: Database) -> None:
     db.execute("ALTER TABLE segments ADD COLUMN fine INTEGER NOT NULL DEFAULT 0")
+
+
+@cache()
+def index_appearances(db: Database) -> None:
+    db.table("appearances").create_index(["picture"])  # each search counts them

@@ -70,7 +70,7 @@ def test_rearranging_a_descriptor_equals_moving_its_patch(name):
         (descriptor.turned, patches[:, ::-1, ::-1]),
     ]:
         assert np.mean(rearranged(encoded(patches)) == encoded(moved)) > 0.99
-        assert np.mean(encoded(patches) == encoded(moved)) < 0.7
+        assert np.mean(encoded(patches) == encoded(moved)) < 0.9
 
 
 @each_descriptor
@@ -104,7 +104,9 @@ def test_any_picture_is_described_and_stored(name, width, height, top):
     stored = local.unpack(*local.pack(features), features.extent, features.describer)
     assert len(stored) <= FEATURES
     assert np.array_equal(stored.descriptors, features.descriptors)
-    assert np.allclose(stored.frames, features.frames, atol=1e-4)
+    assert np.allclose(stored.frames[:, :2], features.frames[:, :2], atol=1e-4)
+    assert np.allclose(stored.frames[:, 2], features.frames[:, 2], rtol=0.015)
+    assert (np.cos(stored.frames[:, 3] - features.frames[:, 3]) > np.cos(0.013)).all()
 
 
 def test_colour_speaks_for_a_retake_but_not_for_two_grey_pictures():

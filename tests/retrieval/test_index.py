@@ -102,7 +102,7 @@ def test_votes_that_agree_on_a_placement_beat_scattered_ones(scoring):
     placed = replace(thing, frames=project_frames(smaller, thing.frames))
     scattered = replace(thing, frames=ALBUM[0].frames[:20])
     votes = made.index(ALBUM | {12: scattered, 13: placed}, scoring).votes(thing)
-    scores = agreement([votes], 14)
+    scores = agreement([votes], 14).scores
     assert scores[13] > 4 * scores[:13].max()
 
 

@@ -1,85 +1,99 @@
 """Answering a search: from a file and a box to photos and outlines."""
 
-import threading
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from functools import lru_cache, partial
 from typing import cast
 
 import numpy as np
 
-from photoclust.features.local import Describer
 from photoclust.library.inventory.previews import preview
 from photoclust.library.scenes import matchables
-from photoclust.library.search import queries
-from photoclust.library.search.indexing import IndexParts, index_parts, load_synonyms, open_index
+from photoclust.library.search import model_file, queries
+from photoclust.library.search.originals import original
 from photoclust.library.search.queries import Framing, Image
+from photoclust.library.search.snapshots import Snapshot, Snapshots
 from photoclust.matching.homography import project, stays_convex
-from photoclust.model import Box, Hit, Photo, Point, Quad, SearchResult
-from photoclust.retrieval.index import Index
+from photoclust.model import Box, Hit, Lack, Mark, Photo, Point, Quad, SearchResult
 from photoclust.retrieval.photo_search import search_photo
 from photoclust.retrieval.region_search import search_region
-from photoclust.retrieval.searching import Collection, Found
+from photoclust.retrieval.searching import Collection, Example, Found
 from photoclust.runtime.tasks import Task
-from photoclust.runtime.threads import on_all_cores
-from photoclust.store import catalog, damage, duplicates, milestones
-from photoclust.store.database import DamagedCache, Store
+from photoclust.runtime.threads import Threads, on_all_cores
+from photoclust.store import catalog
+from photoclust.store.database import Store
 
 SHOWN_MATCHES = 60
 
 
-@dataclass(frozen=True, eq=False)
-class _Snapshot:
-    """The index as it stood at one moment of a scan."""
-
-    key: object
-    describer: Describer
-    index: Index | None
-    copies: dict[int, list[int]]  # by the picture that stands for them
-    indexed: int
-    total: int
-
-
 class Searcher:
     def __init__(self, store: Store) -> None:
-        self._store = store
-        self._lock = threading.Lock()
-        self._snapshot = _Snapshot(None, matchables.describer(store), None, {}, 0, 0)
+        self._store, self._snapshots = store, Snapshots(store)
         self._warm = False
 
     def prepare(self, image: Image | None) -> None:
-        if image is not None:
-            queries.load(image, queries.USUAL_SIDE)
-        index = self._current().index
-        if index is not None and not self._warm:
+        source = None if image is None else queries.load(image, queries.USUAL_SIDE)
+        snapshot = self._snapshots.current()
+        if (index := snapshot.index) is not None and not self._warm:
             # A trial run loads the compiled loops.
             self._warm = True
             pixels = preview(self._store, int(index.pictures[index.live.argmax()]))
-            self.search(pixels, (0, 0, pixels.shape[1], pixels.shape[0]), 1, Task())
+            self.search(pixels, (0, 0, pixels.shape[1], pixels.shape[0]), 1, (), Task(), None)
+        if source and snapshot.looks and (network := model_file.network()):
+            source.tokens(network)
 
-    def search(self, image: Image, box: Box | None, top: int, task: Task) -> SearchResult:
-        snapshot = self._current()
-        describer, geometry = snapshot.describer, matchables.geometry(self._store)
+    def search(
+        self,
+        image: Image,
+        box: Box | None,
+        top: int,
+        marks: Sequence[Mark],
+        task: Task,
+        on_results: Callable[[SearchResult], object] | None,
+    ) -> SearchResult:
+        snapshot, network = self._snapshots.current(), model_file.network()
+        lack = Lack.MODEL if network is None else None if snapshot.looks else Lack.SCAN
+        network = None if lack else network
+        examples = [_example(mark, snapshot) for mark in marks]
+        steps: Iterable[list[Found]] = []
         with on_all_cores(task) as threads:
+            collection = self._collection(snapshot, threads)
             if box is None:
-                photo, framing = queries.photo_query(image, describer)
-                too_plain, find = (
-                    not len(photo.description.features),
-                    partial(search_photo, query=photo),
-                )
+                photo, framing, whole = queries.photo_query(image, snapshot.describer, network)
+                too_plain = not len(photo.description.features)
+                if collection and not too_plain:
+                    steps = [search_photo(collection, photo, whole, examples, top)]
             else:
-                region, framing = queries.region_query(image, box, describer)
-                too_plain, find = region.is_plain(), partial(search_region, region=region)
-            found = []
-            if snapshot.index is not None and not too_plain:
-                matchable = lru_cache(128)(partial(matchables.matchable, self._store))
-                found = find(Collection(snapshot.index, geometry, matchable, threads.map), top=top)
-        hits = self._hits(found, framing, snapshot.copies)
-        return SearchResult(hits[:top], too_plain, snapshot.indexed, snapshot.total)
+                region, framing, look = queries.region_query(
+                    image, box, snapshot.describer, network
+                )
+                too_plain = region.is_plain()
+                if collection and not too_plain:
+                    steps = search_region(collection, region, look, examples, top)
+            empty = SearchResult([], too_plain, snapshot.indexed, snapshot.total, lack)
+            found: list[Found] = []
+            for found in steps:
+                if on_results:
+                    on_results(replace(empty, hits=self._hits(found, framing, snapshot)[:top]))
+        return replace(empty, hits=self._hits(found, framing, snapshot)[:top])
 
-    def _hits(
-        self, found: list[Found], framing: Framing, copies: dict[int, list[int]]
-    ) -> list[Hit]:
-        families = [[each.picture, *copies.get(each.picture, ())] for each in found]
+    def _collection(self, snapshot: Snapshot, threads: Threads) -> Collection | None:
+        store = self._store
+        if snapshot.index is None:
+            return None
+        return Collection(
+            snapshot.index,
+            snapshot.fine_index,
+            snapshot.looks,
+            model_file.network(),
+            matchables.geometry(store),
+            lru_cache(128)(partial(matchables.matchable, store)),
+            partial(original, store),
+            threads.map,
+        )
+
+    def _hits(self, found: list[Found], framing: Framing, snapshot: Snapshot) -> list[Hit]:
+        families = [[each.picture, *snapshot.copies.get(each.picture, ())] for each in found]
         files = catalog.photos_of(self._store, [p for family in families for p in family])
         return [
             _hit(each, framing, photo)
@@ -88,46 +102,20 @@ class Searcher:
             for photo in files.get(picture, ())
         ]
 
-    def _current(self) -> _Snapshot:
-        with self._lock:
-            # A mapped file that was cut short would end the process.
-            if damage.damaged_index_folders(self._store):
-                raise DamagedCache("index")
-            while (key := self._key()) != self._snapshot.key:
-                try:
-                    self._snapshot = self._open(key)
-                except DamagedCache:
-                    # Otherwise a scan has merged some segments since they were listed.
-                    if key == self._key():
-                        raise
-                else:
-                    break
-            return self._snapshot
 
-    def _key(self) -> tuple[IndexParts, int, bool]:
-        store = self._store
-        return index_parts(store), catalog.revision(store), "copies" in milestones.reached(store)
-
-    def _open(self, key: tuple[IndexParts, int, bool]) -> _Snapshot:
-        originals, files = duplicates.originals(self._store), catalog.file_counts(self._store)
-        live = [picture for picture in files if picture not in originals]
-        parts, synonyms = key[0], load_synonyms(self._store, key[0])
-        index = open_index(self._store, parts, live, synonyms) if parts.segments else None
-        searchable = set(index.pictures[index.live].tolist()) if index else set()
-        indexed = sum(count for p, count in files.items() if originals.get(p, p) in searchable)
-        copies: dict[int, list[int]] = {}
-        for copy, original in sorted(originals.items()):
-            copies.setdefault(original, []).append(copy)
-        describer, index = matchables.describer(self._store), index if searchable else None
-        return _Snapshot(key, describer, index, copies, indexed, sum(files.values()))
+def _example(mark: Mark, snapshot: Snapshot) -> Example:
+    photo = mark.photo
+    outline = None if mark.quad is None else np.divide(mark.quad, (photo.width, photo.height))
+    return Example(snapshot.originals.get(photo.picture, photo.picture), mark.right, outline)
 
 
 def _hit(found: Found, framing: Framing, photo: Photo) -> Hit:
-    match = found.match
+    match, quad = found.match, None
     if match is None:
-        return Hit(photo, found.score, False, None)
+        if found.outline is not None:
+            quad = cast(Quad, _points(found.outline * (photo.width, photo.height)))
+        return Hit(photo, found.score, False, quad)
     longer = max(photo.width, photo.height)
-    quad = None
     if stays_convex(match.homography, framing.outline):
         quad = cast(Quad, _points(project(match.homography, framing.outline) * longer))
     here = _points(project(framing.to_photo, match.a[:SHOWN_MATCHES, :2]))

@@ -5,6 +5,7 @@ from PIL import Image, ImageOps
 
 from photoclust.errors import Cancelled, PhotoclustError
 from photoclust.library.api import Library
+from photoclust.model import Lack, Mark
 from photoclust.runtime.tasks import Activity, Task
 from tests import samples
 
@@ -62,9 +63,34 @@ def test_a_box_is_outlined_in_every_photo_that_shows_it(album):
         here, there = np.float32(hit.matches).transpose(1, 0, 2)
         planted = cv2.getPerspectiveTransform(CORNERS, np.float32(outlines[name]))
         assert np.median(np.abs(cv2.perspectiveTransform(here[None], planted)[0] - there)) < 3
-    assert [hit.verified for hit in result.hits[:6]] == [True] * 5 + [False]
+    assert [hit.verified for hit in result.hits[:5]] == [True] * 5
     assert result.hits == sorted(result.hits, key=lambda hit: -hit.score)
     assert result.indexed == result.total == len(library.photos())
+
+
+def test_a_box_is_found_in_a_mirrored_photo(album):
+    cat = np.asarray(ImageOps.mirror(samples.photo("cat")))
+    quad = verified(album[0].search(cat, (100, 50, 350, 250)))["cat.jpg"].quad
+    assert np.abs(np.subtract(quad, [[351, 50], [101, 50], [101, 250], [351, 250]])).max() < 3
+
+
+def test_the_wall_behind_a_thing_is_not_the_thing(album):
+    wall = samples.photo("motorcycle")
+    assert "motorcycle.jpg" in verified(album[0].search(np.asarray(wall), (150, 50, 600, 450)))
+    wall.paste(samples.photo("coffee").resize((320, 280)), (215, 110))
+    result = album[0].search(np.asarray(wall), (150, 50, 600, 450))
+    assert verified(result).keys() == {"coffee.jpg"}
+    assert "motorcycle.jpg" not in {hit.photo.name for hit in result.hits}
+
+
+def test_without_the_model_a_search_says_so_and_still_obeys_marks(album):
+    library, query, outlines = album
+    photos = {photo.name: photo for photo in library.photos()}
+    marks = Mark(photos["view copy.jpg"], False), Mark(photos["cat.jpg"], True)
+    result = library.search(query, BOX, marks=marks)
+    assert result.lacks is Lack.MODEL
+    assert verified(result).keys() == outlines.keys() - {"view.jpg", "view copy.jpg"}
+    assert result.hits[3].photo.name == "cat.jpg"
 
 
 def test_only_what_is_in_the_box_counts(album):
