@@ -213,7 +213,8 @@ class Chooser:
         """What would be lost with the file, in sentences."""
         photo, kept = file.photo, keeper.photo
         if photo.offline or kept.offline:
-            return ""
+            lacks = photo.clip and not kept.clip
+            return f"The best file lacks its {Kind.VIDEO}." if lacks else ""
         lost = self._attached.lost(photo, kept, thorough=True) or ""
         if clues.says_more(photo.name, kept.path):
             return f"{lost} Its name says something that the best file's does not.".lstrip()
@@ -224,6 +225,8 @@ class Chooser:
         same = self._families.pixels(file.photo) == self._families.pixels(keeper.photo)
         what = "The same file" if file.digest == keeper.digest else "A better version"
         what = "The same picture" if same and file.digest != keeper.digest else what
+        if keeper.photo.offline:
+            what += ", which is offline now,"
         if spot == Spot.SOURCE:
             return Left(file.photo.path, Why.DUPLICATE, f"{what} is brought: {path}.", path)
         if spot == Spot.LIBRARY:

@@ -17,6 +17,7 @@ from photoclust.library.gathering.bundling import Bundler
 from photoclust.library.gathering.choosing import Choice, Chooser, Spot
 from photoclust.library.gathering.patterns import Pattern
 from photoclust.library.gathering.plans import Bundle, Plan, Request, in_order
+from photoclust.library.gathering.recording import is_filled
 from photoclust.library.inventory.folders import checked_folder, real_path
 from photoclust.library.organise.copying import existing_part, free_bytes
 from photoclust.logs import tolerating
@@ -49,7 +50,7 @@ def forget_if_emptied(store: Store, destination: str) -> None:
     """A scan takes an absent folder for a drive that is away. If the drive is there, it is not."""
     with tolerating(f"Listing {destination}", OSError):
         path = real_path(destination)
-        if path in catalog.folder_paths(store) and not (os.path.isdir(path) and os.listdir(path)):
+        if path in catalog.folder_paths(store) and not is_filled(destination):
             mount, prefix = mount_point(path), as_prefix(path)
             rows = (row for row in catalog_updates.file_rows(store) if row.path.startswith(prefix))
             gone = [r.id for r in rows if r.id and r.state != "missing" and r.mount == mount]

@@ -95,6 +95,12 @@ def bundles_of(entries: Iterable[Entry]) -> list[list[Entry]]:
     return [list(own) for _, own in groupby(sorted(entries, key=key), key)]
 
 
+def is_filled(folder: str) -> bool:
+    with tolerating(f"Listing {folder}", FileNotFoundError, NotADirectoryError):
+        return bool(os.listdir(folder))
+    return False
+
+
 def source_is_reachable(entry: Entry) -> bool:
     """Its drive is there. A move leaves the folders that it empties, so one of those shows that."""
     folder = os.path.dirname(entry.source)

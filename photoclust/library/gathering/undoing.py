@@ -13,7 +13,12 @@ from photoclust.files.walking import Stamp, stamp_of
 from photoclust.library.cleanup.plans import Report as Undone
 from photoclust.library.cleanup.undoing import RESTORING
 from photoclust.library.gathering.applying import BATCH_BUNDLES
-from photoclust.library.gathering.recording import Recorder, bundles_of, source_is_reachable
+from photoclust.library.gathering.recording import (
+    Recorder,
+    bundles_of,
+    is_filled,
+    source_is_reachable,
+)
 from photoclust.library.inventory.folders import remove_folder
 from photoclust.library.organise.naming import renamed_for
 from photoclust.logs import tolerating
@@ -59,6 +64,10 @@ class _Returner:
     def __init__(self, store: Store, task: Task) -> None:
         self._store, self._task, self._recorder = store, task, Recorder(store)
         self._companions, self.undone = Companions(), Undone()
+        # An empty destination may be a mount point without its drive.
+        self._reachable = {
+            each.id for each in gathers.history(store) if is_filled(each.destination)
+        }
 
     def take_back(self, bundles: list[list[Entry]]) -> None:
         store = self._store
@@ -83,7 +92,7 @@ class _Returner:
             for entry in back:
                 del waiting[entry.id]
             for entry in waiting.values():
-                gone = os.path.isdir(os.path.dirname(entry.target)) and not self._is_there(entry)
+                gone = entry.gather in self._reachable and not self._is_there(entry)
                 gathers.update(self._store, [entry], "gone" if gone else "done")
         self.undone.paths += [entry.source for entry in back if entry.move]
 
@@ -180,7 +189,7 @@ def _clear_away(store: Store, gather: Gather, folders: set[str]) -> None:
         for entry in gathers.entries_of(store, each.id)
     )
     if not in_use and os.fsencode(destination) in catalog.folder_paths(store):
-        if gather.role is None and os.path.isdir(destination) and not os.listdir(destination):
+        if gather.role is None and os.path.isdir(destination) and not is_filled(destination):
             remove_folder(store, destination)
         elif keep_choices.read_choices(store).preferred.count(os.path.join(destination, "")):
             keep_choices.save_role(store, os.fsencode(destination), gather.role or "normal")

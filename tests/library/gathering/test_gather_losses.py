@@ -148,6 +148,17 @@ def test_undo_overwrites_nothing_and_takes_new_sidecars_along(home):
     assert home.files() == OLD | {"old/b.jpg.xmp": b"new"}
 
 
+def test_undo_waits_for_a_drive_but_not_for_a_file_that_was_deleted(home):
+    home.scan(OLD | {"old/c.jpg": shot(3, "2020:01:01 10:00:00")})
+    home.gather(move=True)
+    os.rename(home.top / "tidy", home.top / "away")
+    assert (len(home.library.undo().failed), home.gathering.history()[0].away) == (4, 4)
+    os.rename(home.top / "away", home.top / "tidy")
+    shutil.rmtree(home.top / "tidy/2020")
+    assert (len(home.library.undo().failed), home.gathering.history()[0].away) == (1, 0)
+    assert home.files() == OLD
+
+
 def test_undo_follows_a_renamed_destination(home):
     home.scan({f"all/{name}": data for name, data in OLD.items()})
     before = home.files()

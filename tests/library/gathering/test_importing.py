@@ -2,6 +2,7 @@ import os
 
 from photoclust.library.gathering.outside import SCRATCH
 from photoclust.model import Flag
+from tests import filming
 from tests.library.gathering.home import shot, smaller
 
 JULY = "2019/2019-07"
@@ -40,14 +41,25 @@ def test_what_was_rejected_before_is_left(home):
     library, top = home.library, home.top
     picks = [(top / "old/1.jpg", top / "old/4.jpg"), (top / "old/z/5.jpg", top / "old/5.jpg")]
     library.cleanup.apply(library.cleanup.plan_picked(picks))
+    library.cleanup.apply(library.cleanup.plan_deletion([top / "old/3.jpg"]))
     library.flags.set([top / "old/2.jpg"], Flag.REJECT)
     for lost in "25":
         os.remove(top / f"old/{lost}.jpg")
-    home.put({f"card/{seed}.jpg": shot(seed) for seed in (1, 2, 5)} | {"card/s.jpg": smaller(1)})
+    home.put({f"card/{seed}.jpg": shot(seed) for seed in (1, 2, 3, 5)} | {"card/s.jpg": smaller(1)})
     plan = home.plan("card")
-    assert home.whys(plan) == dict.fromkeys(["card/1.jpg", "card/2.jpg", "card/s.jpg"], "REJECTED")
+    assert home.whys(plan) == {f"card/{name}.jpg": "REJECTED" for name in "123s"}
     # Only a spare file of it was cleaned up, and the card has the last one now.
     assert set(home.targets(plan)) == {"card/5.jpg"}
+
+
+def test_a_deleted_video_is_known_again(home):
+    film = filming.film(home.top / "old/a.mp4", seconds=1).read_bytes()
+    home.scan({"old/b.jpg": shot(1)})
+    home.library.cleanup.apply(home.library.cleanup.plan_deletion([home.top / "old/a.mp4"]))
+    home.put({"card/a.mp4": film, "card/again.mp4": film})
+    assert set(home.whys(home.plan("card")).values()) == {"REJECTED"}
+    os.remove(home.top / "card/again.mp4")
+    assert not home.plan("card").steps
 
 
 def test_a_plan_follows_the_library_and_the_card(home):
@@ -56,7 +68,7 @@ def test_a_plan_follows_the_library_and_the_card(home):
     assert not home.plan("card").steps
     os.rename(home.top / "old", home.top / "away")
     home.put({"card/b.jpg": shot(2)})
-    assert home.whys(home.plan("card"))["card/b.jpg"] == "IN_LIBRARY"
+    assert "which is offline now, is in" in home.reasons(home.plan("card"))["card/b.jpg"]
     os.rename(home.top / "away", home.top / "old")
     os.remove(home.top / "old/a.jpg")
     assert set(home.targets(home.plan("card"))) == {"card/a.jpg"}
