@@ -40,7 +40,7 @@ class Rules:
         self.companions = Companions()
         self.attached = attached.Attached(store, self.companions)
         self._outdated = catalog.outdated_readings(store)
-        self._proofs_outdated = Part.PROOFS in parts.outdated(store)
+        self._proofs_outdated = bool({Part.PROOFS, Part.VIDEOS} & parts.outdated(store))
         self._flags = flags.current(store)
         self._statuses: dict[int, os.stat_result | None] = {}
 
