@@ -1,4 +1,4 @@
-"""Time from releasing a box in the real window until its results are painted.
+"""Time from releasing a box in the real window until its first results are painted.
 
     python -m benchmarks.window_search [FOLDER] [--library DIR]
 
@@ -59,11 +59,12 @@ def search_once(window: MainWindow, rng: np.random.Generator) -> tuple[float, bo
     QTest.mouseMove(view, end)
     released = time.perf_counter()
     QTest.mouseRelease(view, Qt.MouseButton.LeftButton, pos=end)
-    run_until(lambda: session.results.result or session.results.body.notice)
+    run_until(lambda: session.results.title.text() != "Searching…")
     session.results.repaint()
     run_until(lambda: not window.workspace.thumbnails.busy)
     session.results.repaint()
     seconds = time.perf_counter() - released
+    run_until(lambda: session.results.result or session.results.body.notice)
     found = any(hit.verified for hit in session.results.grid.contents.details)
     window.uncover()
     return seconds, found

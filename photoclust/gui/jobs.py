@@ -96,6 +96,10 @@ class Latest:
         self._waiting = work, done, failed
         self._advance()
 
+    def post(self, task: Task, call: Callable[[], object]) -> None:
+        """From the work that got `task`: make a call on the main thread, if it is still wanted."""
+        self._jobs.post(lambda: self._wanted is task and call())
+
     def cancel(self) -> None:
         if self._running:
             self._running.cancel()

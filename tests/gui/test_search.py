@@ -1,5 +1,6 @@
 import os
 import shutil
+import threading
 
 import cv2
 import numpy as np
@@ -8,9 +9,13 @@ from PIL import Image
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtWidgets import QApplication
 
+from photoclust.errors import PhotoclustError
 from photoclust.gui.images import to_image
+from photoclust.gui.search.results import CHECKING
 from photoclust.gui.search.session import Session
 from photoclust.library.api import Library
+from photoclust.library.search.model_api import Model
+from photoclust.retrieval.region_search import _Search
 from tests import samples
 from tests.gui.driving import LEFT, click_tile, drag, drop, go, names, press, view_photo, wait
 
@@ -146,7 +151,58 @@ def test_no_match_explains_what_search_is_for(qtbot, window, session):
     draw(qtbot, view_photo(qtbot, window, "astronaut.jpg"), (150, 50, 320, 250))
     assert matches(qtbot, session) == []
     notice = session.results.body.notice
-    assert "not faces" in (notice.text if notice else session.results.coverage.text())
+    assert "not faces" in notice.text if notice else "may show it" in session.results.title.text()
+
+
+def test_hits_show_before_the_search_is_over(qtbot, window, session, monkeypatch):
+    looked = threading.Event()
+    monkeypatch.setattr(_Search, "_expansions", lambda search: looked.wait(20) and [])
+    draw(qtbot, view_photo(qtbot, window, "turned.jpg"), ENGINE)
+    wait(qtbot, lambda: "elsewhere.jpg" in names(session.results.grid))
+    assert (session.results.result, session.results.coverage.text()) == (None, CHECKING)
+    click_tile(qtbot, session.results.grid, "elsewhere.jpg")
+    looked.set()
+    matches(qtbot, session)
+    assert session.comparison.hit.photo.name == "elsewhere.jpg"
+
+
+def test_a_hit_is_marked_wrong_and_the_mark_taken_back(qtbot, window, session):
+    draw(qtbot, view_photo(qtbot, window, "turned.jpg"), ENGINE)
+    grid = session.results.grid
+
+    def mark(key):
+        matches(qtbot, session)
+        click_tile(qtbot, grid, "elsewhere.jpg")
+        press(qtbot, key)
+        matches(qtbot, session)
+        section = grid.contents.section_of(names(grid).index("elsewhere.jpg"))
+        return grid.contents.heading(section).title, list(session.results.tiles.marks.values())
+
+    assert mark(Qt.Key.Key_N) == ("Marked wrong", [False])
+    assert mark(Qt.Key.Key_N) == ("Matches", [])
+    assert mark(Qt.Key.Key_Y) == ("Matches", [True])
+
+
+def test_the_model_is_offered_and_a_failed_download_can_be_tried_again(
+    qtbot, window, session, monkeypatch
+):
+    outcomes = [PhotoclustError("No connection"), None]
+
+    def fetch(model, task):
+        if error := outcomes.pop(0):
+            raise error
+
+    monkeypatch.setattr(Model, "fetch", fetch)
+    draw(qtbot, view_photo(qtbot, window, "turned.jpg"), ENGINE)
+    assert found(qtbot, session) == ["elsewhere.jpg"]
+    offer = session.results.offer
+    assert offer.isVisible()
+    assert len(outcomes) == 2  # nothing is downloaded unasked
+    qtbot.mouseClick(offer.button, LEFT)
+    wait(qtbot, lambda: offer.text.text() == "No connection.")
+    with qtbot.waitSignal(window.workspace.scanner.finished, timeout=30_000):
+        qtbot.mouseClick(offer.button, LEFT)
+    assert not outcomes
 
 
 def test_find_similar_and_its_filters(qtbot, window, session, scanned):

@@ -1,5 +1,7 @@
 """Search's page, menu commands and buttons."""
 
+from functools import partial
+
 from PySide6.QtGui import QGuiApplication, QKeySequence
 from PySide6.QtWidgets import QFileDialog
 
@@ -7,8 +9,10 @@ from photoclust.gui import dropping
 from photoclust.gui.commands import PhotoCommand
 from photoclust.gui.look import theme
 from photoclust.gui.pages.base import Page
+from photoclust.gui.search.model_offer import ModelOffer
 from photoclust.gui.search.session import Session
 from photoclust.gui.viewer.pictures import Viewable
+from photoclust.gui.widgets.boxes import column
 from photoclust.gui.widgets.buttons import action_button, push_button
 from photoclust.gui.widgets.dropzone import drop_zone
 from photoclust.gui.widgets.labels import Glyph
@@ -28,16 +32,20 @@ class SearchPage(Page):
         choose = push_button("Choose a Photo…", lambda: _ask_for_photo(workspace), primary=True)
         choose.setAutoDefault(True)
         self.setFocusProxy(choose)
-        self.setLayout(
-            drop_zone(
-                Glyph(64, "selection-plus", theme.ACCENT),
-                "Drop or paste a picture",
-                "photoclust finds the same object or place in your photos. "
-                "The picture is not added to your library.",
-                "Or open any of your photos, and drag a box around what you are looking for.",
-                choose,
-            )
+        self._offer = ModelOffer(workspace)
+        zone = drop_zone(
+            Glyph(64, "selection-plus", theme.ACCENT),
+            "Drop or paste a picture",
+            "photoclust finds the same object or place in your photos. "
+            "The picture is not added to your library.",
+            "Or open any of your photos, and drag a box around what you are looking for.",
+            choose,
         )
+        self.setLayout(column(self._offer, zone))
+
+    def enter(self) -> None:
+        super().enter()
+        self._offer.download.check()
 
 
 def add_search(window: MainWindow) -> None:
@@ -76,6 +84,16 @@ def add_search(window: MainWindow) -> None:
     viewer.tools.addWidget(action_button("hand", hand))
     viewer.tools.addWidget(action_button("magnifying-glass", similar, labelled=True))
     _add_history(window, session)
+    _add_marks(window, session)
+
+
+def _add_marks(window: MainWindow, session: Session) -> None:
+    for text, right, key, icon in ("Right", True, "Y", "check"), ("Wrong", False, "N", "x"):
+        mark = partial(session.mark, right=right)
+        command = PhotoCommand(f"Mark as {text}", mark, [key], False, session.is_listed)
+        action = window.workspace.commands.add_for_photos(command)
+        action.setIconText(text)
+        session.results.marking.addWidget(action_button(icon, action, labelled=True))
 
 
 def _add_history(window: MainWindow, session: Session) -> None:

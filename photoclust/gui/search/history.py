@@ -1,9 +1,9 @@
 """The trail of searches that Back and Forward move along."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from photoclust.gui.viewer.pictures import Viewable
-from photoclust.model import Box, Photo
+from photoclust.model import Box, Hit, Photo
 
 LONGEST = 50
 
@@ -13,6 +13,7 @@ class Query:
     viewable: Viewable
     box: Box | None  # None for the whole photo
     opened: Photo | None = None  # the hit that was being compared with it
+    marks: dict[int, tuple[Hit, bool]] = field(default_factory=dict)  # right or wrong, by file
 
 
 class History:

@@ -1,5 +1,7 @@
 """Search hits in a grid, each with the box's outline."""
 
+from collections.abc import Mapping, Sequence
+
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter, QPolygonF, QTransform
 
@@ -9,21 +11,25 @@ from photoclust.gui.grid.layout import Metrics
 from photoclust.gui.grid.thumbnails import Thumbnails
 from photoclust.gui.grid.tiles import MIDDLE, RADIUS, Tiles, fitted
 from photoclust.gui.look import theme
-from photoclust.gui.widgets.drawing import draw_outline, draw_text, fill_rounded
+from photoclust.gui.widgets.drawing import draw_outline, draw_pill, draw_text, fill_rounded
 from photoclust.model import Box, Hit, Quad
 
-MOST_UNCONFIRMED = 12  # further down, they are as good as random
 CONTEXT = 0.15  # of a region's size, shown around it
+MARKS = {
+    True: ("Right", theme.GOOD, theme.GOOD_WASH),
+    False: ("Wrong", theme.WARNING, theme.WARNING_WASH),
+}
 
 
-def hit_contents(hits: list[Hit]) -> Contents:
+def hit_contents(hits: Sequence[Hit], wrong: Sequence[Hit] = ()) -> Contents:
     verified = [hit for hit in hits if hit.verified]
-    others = [hit for hit in hits if not hit.verified][:MOST_UNCONFIRMED]
+    others = [hit for hit in hits if not hit.verified]
     sections = [(Heading("Matches", wording.count(len(verified), "photo")), verified)]
-    sections.append((Heading("Possibly similar", "not confirmed"), others))
+    sections.append((Heading("Looks like it", wording.count(len(others), "photo")), others))
+    sections.append((Heading("Marked wrong"), list(wrong)))
     sections = [section for section in sections if section[1]]
     starts = starts_of([len(members) for _, members in sections])
-    hits = verified + others
+    hits = [*verified, *others, *wrong]
     return Contents([hit.photo for hit in hits], starts, lambda at: sections[at][0], hits)
 
 
@@ -47,6 +53,7 @@ class HitTiles(Tiles):
     def __init__(self, thumbnails: Thumbnails) -> None:
         super().__init__(thumbnails)
         self.regions = False  # show the matched region, as opposed to the whole photo
+        self.marks: Mapping[int, bool] = {}  # right or wrong, by file
         self.title_font = theme.font(strong=True)
         self.metrics = Metrics(gap=10, margin=16, header=42, caption=self.line + 4, shape=0.8)
 
@@ -66,6 +73,10 @@ class HitTiles(Tiles):
             painter.setClipRect(frame)
             draw_outline(painter, to_frame.map(outline_of(hit.quad)))
             painter.setClipping(False)
+        if (right := self.marks.get(hit.photo.id)) is not None:
+            text, ink, fill = MARKS[right]
+            corner = area.bottomLeft() + QPointF(6, -self.line - 8)
+            draw_pill(painter, corner, area.width() - 12, text, self.badge_font, ink, fill)
         line = QRectF(area.left(), area.bottom() + 4, area.width(), self.line)
         colour = theme.TEXT if hit.verified else theme.MUTED
         name = wording.printable(hit.photo.name)
@@ -74,4 +85,7 @@ class HitTiles(Tiles):
 
     def describe(self, contents: Contents, index: int) -> list[str]:
         name, _, *facts = super().describe(contents, index)
-        return [name, "Match" if contents.details[index].verified else "Possibly similar", *facts]
+        hit: Hit = contents.details[index]
+        right = self.marks.get(hit.photo.id)
+        mark = "" if right is None else f", marked {MARKS[right][0].lower()}"
+        return [name, ("Match" if hit.verified else "Looks like it") + mark, *facts]

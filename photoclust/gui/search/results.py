@@ -1,5 +1,7 @@
 """The panel of hits beside the photo."""
 
+from collections.abc import Collection
+
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QFrame, QProgressBar
 
@@ -7,17 +9,20 @@ from photoclust.gui import wording
 from photoclust.gui.filters import Filter, date_chip, folder_chip
 from photoclust.gui.grid.view import PhotoGrid
 from photoclust.gui.search.hit_tiles import HitTiles, hit_contents
+from photoclust.gui.search.model_offer import ModelOffer
 from photoclust.gui.widgets.boxes import STRETCH, column, frame, row
 from photoclust.gui.widgets.buttons import push_button, segmented, tool_button
 from photoclust.gui.widgets.labels import Label
 from photoclust.gui.widgets.notices import Notice, NoticeStack, announce
 from photoclust.gui.workspace import Workspace
-from photoclust.model import SearchResult
+from photoclust.model import Hit, SearchResult
 
 TILE_SIZE = 160
 WIDTH = 372
 BUSY_DELAY_MS = 250  # most searches are over by then
-SCOPE = "This finds the same object or place, not faces or kinds of thing."
+SCOPE = "This finds the same object or place, and what looks like it, but not faces."
+CHECKING = "Taking a closer look…"
+MARKING = "Mark a photo right or wrong to refine the search"
 TOO_PLAIN = Notice(
     "selection",
     "Too little detail",
@@ -33,7 +38,14 @@ class Results(QFrame):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._settings = workspace.settings
-        self.result: SearchResult | None = None
+        self.result: SearchResult | None = None  # once the search is over
+        self._shown: SearchResult | None = None
+        self._wrong: list[Hit] = []
+        self.offer = ModelOffer(workspace)
+        self.marking = row(
+            Label(MARKING, scale=0.9, muted=True, wrap=True), spacing=2, margins=(16, 6, 12, 6)
+        )
+        self._footer = frame(self.marking, "card")
         self.setMinimumWidth(WIDTH)
         self.tiles = HitTiles(workspace.thumbnails)
         self.grid = PhotoGrid(workspace, self.tiles, "Search results", TILE_SIZE)
@@ -54,19 +66,28 @@ class Results(QFrame):
         for chip in self.folder_chip, self.date_chip:
             chip.chosen.connect(self._list_hits)
 
-    def begin(self) -> None:
+    def begin(self, marks: Collection[tuple[Hit, bool]]) -> None:
         """Keep the old hits meanwhile, so that adjusting a box does not make the panel flash."""
-        self.result = None
+        self.result = self._shown = None
+        self.tiles.marks = {hit.photo.id: right for hit, right in marks}
+        self._wrong = [hit for hit, right in marks if not right]
+        self.grid.viewport().update()
         self.title.setText("Searching…")
         self._delay.start()
         self.show()
 
+    def show_so_far(self, result: SearchResult, *, keep_place: bool = False) -> None:
+        """Only a search's first hits move the view: later ones firm up where they are."""
+        keep_place, self._shown = keep_place or self._shown is not None, result
+        if not keep_place:
+            self.grid.picks.clear()
+        self.offer.download.note(result.lacks)
+        self._list_hits(keep_place=keep_place)
+
     def finish(self, result: SearchResult, *, keep_place: bool = False) -> None:
         self.result = result
         self._stop_waiting()
-        if not keep_place:
-            self.grid.picks.clear()
-        self._list_hits(keep_place=keep_place)
+        self.show_so_far(result, keep_place=keep_place)
         announce(self, self.title.text())
 
     def fail(self, reason: str) -> None:
@@ -78,7 +99,7 @@ class Results(QFrame):
         )
 
     def clear(self) -> None:
-        self.result = None
+        self.result = self._shown = None
         self._stop_waiting()
         self.hide()
         self.grid.set_contents(hit_contents([]))
@@ -94,7 +115,8 @@ class Results(QFrame):
         policy = self._busy.sizePolicy()
         policy.setRetainSizeWhenHidden(True)
         self._busy.setSizePolicy(policy)
-        layout = column(header, self._busy, self.body)
+        layout = column(header, self.offer, self._busy, self.body, self._footer)
+        self.marking.setStretch(0, 1)
         layout.setStretchFactor(self.body, 1)
         self.setLayout(layout)
 
@@ -113,22 +135,23 @@ class Results(QFrame):
         self.date_chip.reset()
 
     def _list_hits(self, *, keep_place: bool = False) -> None:
-        if (result := self.result) is None:
+        if (result := self._shown) is None:
             return
         wanted = Filter(folder=self.folder_chip.value, days=self.date_chip.value)
         hits = [hit for hit in result.hits if wanted.accepts(hit.photo) and not result.too_plain]
-        self.grid.set_contents(hit_contents(hits), keep_place=keep_place)
+        self.grid.set_contents(hit_contents(hits, self._wrong), keep_place=keep_place)
+        self._footer.setVisible(bool(self.grid.contents))
         matches = sum(hit.verified for hit in hits)
         if matches:
             self.title.setText(f"Found in {wording.count(matches, 'photo')}")
-        else:
+        elif hits:
+            self.title.setText(f"{wording.count(len(hits), 'photo')} that may show it")
+        elif self.result:
             searched = result.indexed and not result.too_plain
             self.title.setText("No matches" if searched else "Search")
-        if hits and not matches:
-            self.coverage.setText(f"{_coverage(result)} {SCOPE}")
-        else:
-            self.coverage.setText(_coverage(result))
-        self.body.show_notice(None if hits else self._why_empty(result))
+        self.coverage.setText(_coverage(result) if self.result else CHECKING)
+        is_empty = self.result and not self.grid.contents
+        self.body.show_notice(self._why_empty(result) if is_empty else None)
 
     def _why_empty(self, result: SearchResult) -> Notice:
         if result.too_plain:

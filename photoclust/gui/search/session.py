@@ -1,5 +1,6 @@
 """Searching from the viewer: ties the box, the results, the comparison and the history."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
@@ -14,7 +15,7 @@ from photoclust.gui.search.results import Results
 from photoclust.gui.search.rubber_band import RubberBand
 from photoclust.gui.viewer.page import Viewer
 from photoclust.gui.viewer.pictures import Viewable
-from photoclust.model import Box, Hit, SearchResult
+from photoclust.model import Box, Hit, Lack, Mark, Photo, SearchResult
 from photoclust.runtime.tasks import Task
 
 TOP = 200  # more than a screenful, since the filters choose among them
@@ -60,6 +61,25 @@ class Session(QObject):
         if self._viewer.isVisible():
             self._viewer.view.setFocus()
         self.changed.emit()
+
+    def is_listed(self, photo: Photo) -> bool:
+        return self.results.grid.contents.find(photo) is not None
+
+    def mark(self, photos: list[Photo], right: bool) -> None:
+        """Refine the search. The same mark again takes it back."""
+        contents = self.results.grid.contents
+        hits = [hit for hit in contents.details if hit.photo in photos]
+        if not (query := self.history.current) or not hits:
+            return
+        again = all(query.marks.get(hit.photo.id, (hit, None))[1] is right for hit in hits)
+        for hit in hits:
+            query.marks[hit.photo.id] = hit, right
+            if again:
+                del query.marks[hit.photo.id]
+        if not right and not again:  # on to the next, so that a run of wrong ones is quick
+            later = contents.photos[(contents.find(hits[-1].photo) or 0) + 1 :]
+            query.opened = next((photo for photo in later if photo.id not in query.marks), None)
+        self._run(keep_place=True)
 
     def draw_box(self) -> None:
         (self.hit_band if self.comparison.view.hasFocus() else self.band).draw_in_middle()
@@ -113,14 +133,32 @@ class Session(QObject):
     def _run(self, *, keep_place: bool = False) -> None:
         if query := self.history.current:
             self._prepare_timer.stop()
-            self.results.begin()
-            work = partial(self._find, query.viewable, query.box)
+            self.results.begin(query.marks.values())
+            marks = [Mark(hit.photo, right, hit.quad) for hit, right in query.marks.values()]
+            show = partial(self.results.show_so_far, keep_place=keep_place)
+            work = partial(self._find, query.viewable, query.box, marks, show)
             self._searching.start(work, partial(self._found, query, keep_place), self._failed)
 
-    def _find(self, viewable: Viewable, box: Box | None, task: Task) -> SearchResult:
-        result = self._workspace.library.search(viewable.source, box, top=TOP, task=task)
+    def _find(
+        self,
+        viewable: Viewable,
+        box: Box | None,
+        marks: list[Mark],
+        show: Callable[[SearchResult], None],
+        task: Task,
+    ) -> SearchResult:
         own = viewable.source if isinstance(viewable.source, str) else None
-        return replace(result, hits=[hit for hit in result.hits if hit.photo.path != own])
+
+        def others(result: SearchResult) -> SearchResult:
+            return replace(result, hits=[hit for hit in result.hits if hit.photo.path != own])
+
+        def firmed(result: SearchResult) -> None:
+            self._searching.post(task, partial(show, others(result)))
+
+        search = self._workspace.library.search
+        return others(
+            search(viewable.source, box, top=TOP, marks=marks, task=task, on_results=firmed)
+        )
 
     def _found(self, query: Query, keep_place: bool, result: SearchResult) -> None:
         self.results.finish(result, keep_place=keep_place)
@@ -128,9 +166,12 @@ class Session(QObject):
             self._repeat_timer.start()
         grid = self.results.grid
         index = grid.contents.find(query.opened) if query.opened else None
-        if index is not None:
+        if index is not None and (not grid.picks.selected[index] or self.comparison.hit is None):
             grid.picks.select(index)
-        self._compare(None if index is None else grid.contents.details[index])
+        if index is not None or self.comparison.hit or not grid.picks.selected.any():
+            self._compare(None if index is None else grid.contents.details[index])
+        if index is not None:
+            grid.publish()
 
     def _failed(self, error: BaseException) -> None:
         query, known = self.history.current, isinstance(error, PhotoclustError)
@@ -180,7 +221,7 @@ class Session(QObject):
 
     def _search_again_if_partial(self) -> None:
         result = self.results.result
-        if result and result.indexed < result.total:
+        if result and (result.indexed < result.total or result.lacks is Lack.SCAN):
             self._run(keep_place=True)
 
     def _hint(self) -> None:
