@@ -48,6 +48,12 @@ is_new_enough() {
     "$1" -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null
 }
 
+# Download and convert the model, unless it is installed. All else works without it.
+prepare_model() {
+    "$venv/bin/photoclust" model --fetch >/dev/null ||
+        say "Going on without the model. The window offers it, and so does: photoclust model --fetch"
+}
+
 # Have the system libraries that the Qt platform plugin named in $1 loads, and a font.
 prepare_qt() {
     [ "$(uname)" = Linux ] || return 0

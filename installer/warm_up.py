@@ -11,7 +11,7 @@ from photoclust.library.api import Library
 
 def main() -> None:
     blobs = np.random.default_rng(0).integers(0, 256, (60, 80, 3), np.uint8)
-    picture = Image.fromarray(blobs).resize((640, 480), Image.Resampling.BICUBIC)
+    picture = Image.fromarray(blobs).resize((1024, 768), Image.Resampling.BICUBIC)
     versions = picture, picture.resize((320, 240)), picture.crop((60, 40, 560, 420))
     with tempfile.TemporaryDirectory() as temporary:
         photos = Path(temporary, "photos")

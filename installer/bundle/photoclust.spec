@@ -7,12 +7,17 @@ from PyInstaller.utils.hooks import collect_data_files, collect_submodules, copy
 
 from installer.bundle import contents, icons, notices
 from photoclust import __version__
+from photoclust.library.search import model_file
+from photoclust.library.search.model_api import Model
+
+Model().fetch()
 
 analysis = Analysis(
     ["entry.py"],
     pathex=[str(Path(SPECPATH).parents[1])],
     hiddenimports=[*collect_submodules("photoclust"), *contents.IMPORTED_BY_NAME],
     datas=[
+        (str(model_file.path()), "."),
         *collect_data_files("photoclust", includes=["**/*.qss", "**/*.svg"]),
         *collect_data_files("reverse_geocode"),
         *copy_metadata("reverse-geocode"),

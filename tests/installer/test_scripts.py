@@ -18,6 +18,7 @@ TOOLS = {
         *-venv*) echo python3.11-venv ;;
         "-m venv"*) mkdir -p "$4/bin"; cp "$0" "$4/bin/python"; cp "$0" "$4/bin/photoclust" ;;
         "-m pip"*) echo pip >>"$STATE/log"; [ ! -e "$STATE/no-network" ] ;;
+        "model --fetch") echo model >>"$STATE/log"; [ ! -e "$STATE/no-model" ] ;;
         *warm_up.py) echo compile >>"$STATE/log" ;;
         -c*) ;;
         *) echo "$(basename "$0") in $(basename "$PWD"): $# $*" >>"$STATE/log" ;;
@@ -60,14 +61,14 @@ def run(tmp_path, checkout):
 
 def test_it_installs_once_and_again_when_the_project_changes(run, checkout):
     opened = "photoclust in elsewhere: 1 my photos"
-    assert run("run", "my photos")[0] == ["pip", "compile", opened]
+    assert run("run", "my photos")[0] == ["pip", "model", "compile", opened]
     assert run("run", "my photos")[0] == [opened]
     tested = "python in my checkout: 3 -m pytest -q"
-    assert run("test", "-q")[0] == ["pip", tested]
-    assert run("test", "-q")[0] == [tested]
+    assert run("test", "-q")[0] == ["pip", "model", tested]
+    assert run("test", "-q")[0] == ["model", tested]
     (checkout / "pyproject.toml").write_text("second")
     assert run("run", "my photos")[0] == ["pip", opened]
-    assert run("test", "-q")[0] == ["pip", tested]
+    assert run("test", "-q")[0] == ["pip", "model", tested]
 
 
 def test_a_failed_installation_is_tried_again(run, tmp_path):
@@ -75,7 +76,15 @@ def test_a_failed_installation_is_tried_again(run, tmp_path):
     steps, done = run("run")
     assert (steps, done.returncode) == (["pip"], 1)
     (tmp_path / "no-network").unlink()
-    assert run("run")[0][:2] == ["pip", "compile"]
+    assert run("run")[0][:2] == ["pip", "model"]
+
+
+@pytest.mark.parametrize("script", ["run", "test"])
+def test_a_failed_download_of_the_model_stops_nothing(run, tmp_path, script):
+    (tmp_path / "no-model").touch()
+    steps, done = run(script)
+    assert (done.returncode, " in " in steps[-1]) == (0, True)
+    assert "without the model" in done.stderr
 
 
 @pytest.mark.parametrize(
