@@ -79,10 +79,12 @@ class _Descent:
                 self._doubted.add((source, copy))
             elif misfit == EXACT_MISFIT and not is_edited:
                 self._certain.add(copy)
-        # What an original accounts for but for a spot is an edit, whatever else it resembles.
+        # What a likelier original accounts for but for a spot is an edit, whatever it resembles.
         for source, edit in self._edits:
+            others = self._sources.get(edit, ())
             if source not in copies and all(
-                (other, edit) in self._doubted for other in self._sources.get(edit, ())
+                (other, edit) in self._doubted and (other in copies or rank[source] < rank[other])
+                for other in others
             ):
                 self._sources.pop(edit, None)
 

@@ -49,6 +49,27 @@ def test_an_exact_copy_of_a_retouch_belongs_to_it():
     assert families(truth, truth).originals == {3: 2}
 
 
+def test_what_is_not_proved_is_probable_and_stands_for_no_other():
+    likely = Comparison(Finding.PROBABLE, 1, 1.0)
+    found = families([(1, 2), (2, 3)], {(1, 2): likely, (2, 3): copy_of(2), (1, 3): likely})
+    assert (found.originals, found.probable) == ({}, {2: 1, 3: 1})
+
+
+def test_a_probable_copy_differs_from_the_edits_of_its_original_without_being_one():
+    truth = {
+        (1, 2): Comparison(Finding.RETOUCH, 1),
+        (2, 3): Comparison(Finding.RETOUCH, 2),
+        (1, 3): Comparison(Finding.PROBABLE, 1),
+    }
+    assert families(truth, truth).probable == {3: 1}
+
+
+def test_a_retouch_is_no_probable_copy_of_another_retouch():
+    retouch = Comparison(Finding.RETOUCH, 1)
+    truth = {(1, 2): retouch, (1, 3): retouch, (2, 3): Comparison(Finding.PROBABLE, 2)}
+    assert families(truth, truth).probable == {}
+
+
 def test_a_copy_belongs_to_the_frame_that_fits_best():
     truth = {(1, 3): copy_of(1, 0.3), (2, 3): copy_of(2, 0.05)}
     assert families(truth, truth).originals == {3: 2}
