@@ -25,6 +25,7 @@ LIMITS, STANDS_OUT, PARTS = (1.9, 3.6), 1.8, 8
 # Errors that are never unusual. The first two hold for JPEG, and are doubled for a codec.
 PEAK_FLOOR, PATCH_FLOOR, COLOUR_FLOOR = 1.5, 0.5, 1.5
 MISFIT = 0.012  # the share of a cell's detail that the model of the resizer may miss
+RINGING = 0.12  # the same for colour, for which no kernel is fitted
 CLIPPED = 0.04  # of the mean step: cut off at black or white, pixels no longer keep to the steps
 BLANK = 0.2  # a cell with less detail is one colour, and shows no noise
 CALM = 0.12  # the share of the frame in which noise is measured
@@ -94,8 +95,9 @@ class Changes:
         shift, colours = self._colours
         busy = _strength(_squared(_detail(colours)), 5)
         least = COLOUR_FLOOR + CLIPPED * float(self._copy.steps.mean())
-        yield np.sqrt(_squared(_around(shift, 3))), busy, least
-        yield np.sqrt(_squared(shift)), busy, 2.5 * least
+        ringing = RINGING * self._prediction.resized * busy
+        yield np.sqrt(_squared(_around(shift, 3))), busy, least + ringing
+        yield np.sqrt(_squared(shift)), busy, 2.5 * least + 2 * ringing
 
     @property
     def colour_peak(self) -> float:

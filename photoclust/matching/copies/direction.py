@@ -103,19 +103,22 @@ def _of_two_sizes(down: Claim, up: Claim) -> tuple[Claim, bool]:
     far_beyond_steps = 3 * up.share(0, 0.51) < up.share(0.51, np.inf)
     if fall > CLIFF and far_beyond_steps:
         return down, True
+    within_steps = up.share(0, np.inf) > 1 / 2 and not far_beyond_steps
+    if within_steps and down.drawn and down.prediction.gain < 1.15:  # sharpening draws too
+        return up, fall < 2 * CLIFF and uneven < EVEN
     if fall > SLOPE and up.copy.jpeg:  # as an enlargement, it would have been `rounded`
-        return down, not down.drawn
+        return down, not down.drawn and (down.copy.codec or not within_steps)
     if fall < CLIFF:
         return up, not far_beyond_steps
-    if down.drawn and uneven < 2 * EVEN:
+    if down.drawn and not up.copy.jpeg and uneven < 2 * EVEN:
         return up, fall < 2 * CLIFF and uneven < EVEN
     if uneven > UNEVEN:
-        return down, True
+        return down, not within_steps
     if down.copy.codec:
         return down, fall > SLOPE and uneven > EVEN
     if down.changes.noise > 1:  # the smaller one holds something that the larger has lost
         return (up, fall < 2 * CLIFF) if uneven < EVEN or fall < SLOPE else (down, False)
-    return down, fall > SLOPE
+    return down, fall > SLOPE and not within_steps
 
 
 def _of_one_size(onward: Claim, back: Claim) -> tuple[Claim, bool]:
