@@ -36,14 +36,13 @@ def compare(a: int, first: CodedPicture, b: int, second: CodedPicture) -> Compar
         return Comparison(Finding.LOOKALIKE)
     claim, certain = likelier(onward, back)
     finding, source = _judge(claim), a if claim is onward else b
-    misfit = float(claim.prediction.sample.excess.mean())
     if finding == Finding.COPY and not certain:
         # What the files say may settle it, but only if either could be the other's copy.
         if claim is onward and _judge(back) == Finding.COPY:
-            return Comparison(finding, None, misfit)
+            return Comparison(finding, None, claim.misfit)
         finding = Finding.PROBABLE
     likely = certain or (claim is back and finding == Finding.PROBABLE)
-    return Comparison(finding, source if likely else None, misfit)
+    return Comparison(finding, source if likely else None, claim.misfit)
 
 
 def examine_edit(a: int, first: CodedPicture, b: int, second: CodedPicture) -> Comparison:
@@ -59,8 +58,7 @@ def examine_edit(a: int, first: CodedPicture, b: int, second: CodedPicture) -> C
     if as_they_are and (_two_exposures(onward, back) or _judge(onward) == Finding.LOOKALIKE):
         return Comparison(Finding.LOOKALIKE)
     claim, certain = likelier(onward, back)
-    closer = min(onward, back, key=lambda claim: claim.prediction.sample.excess.mean())
-    if not certain and claim is not closer:
+    if not certain and claim.misfit > min(onward.misfit, back.misfit):
         return Comparison(Finding.UNCLEAR)
     shown = claim.changes.noise <= 1
     return Comparison(Finding.EDIT if shown else Finding.UNCLEAR, a if claim is onward else b)
@@ -112,8 +110,10 @@ def _two_exposures(onward: Claim, back: Claim) -> bool:
     first, second = onward.source, onward.copy
     if first.shape != second.shape or first.format != second.format:
         return False
-    if not first.codec and min(c.prediction.sample.novelty for c in (onward, back)) <= NOISE:
+    if not first.codec and min(onward.novelty, back.novelty) <= NOISE:
         return False
+    if first.jpeg and first.jpeg == second.jpeg:
+        return True  # saving with the same tables leaves what was not edited as it was
     if min(onward.changes.noise, back.changes.noise) <= 1:
         return False
     coarse, fine = sorted((first.steps.sum(), second.steps.sum()), reverse=True)

@@ -71,8 +71,12 @@ class Claim:
         return near > (DRAWN if self.share(0.6, np.inf) > STRAY else 1) * outer
 
     @property
-    def missed(self) -> np.ndarray:
-        return self.prediction.sample.found - self.prediction.sample.expected
+    def misfit(self) -> float:
+        return float(self.prediction.sample.excess.mean())
+
+    @property
+    def novelty(self) -> float:
+        return self.prediction.sample.novelty
 
 
 def likelier(onward: Claim, back: Claim) -> tuple[Claim, bool]:
@@ -95,11 +99,12 @@ def _of_two_sizes(down: Claim, up: Claim) -> tuple[Claim, bool]:
     finest = np.clip(blocks.SIDE * up.prediction.axes[0].spacing, 2, blocks.SIDE - 1)
     octave = (finest / 2 <= blocks.FREQUENCY) & (finest > blocks.FREQUENCY)
     above = (finest <= blocks.FREQUENCY) & (1.5 * finest + 1 > blocks.FREQUENCY)
-    fitting = blocks.rms(up.prediction.sample.found[:, octave])
+    (large, enlarged, _), (small, reduced, _) = up.prediction.sample, down.prediction.sample
+    fitting = blocks.rms(large[:, octave])
     if fitting < NOISE:
         return down, False  # a blank picture tells nothing
-    fall = blocks.rms(up.missed[:, above]) / fitting
-    uneven = blocks.rms(up.missed) / (blocks.rms(down.missed) + 0.01)
+    fall = blocks.rms((large - enlarged)[:, above]) / fitting
+    uneven = blocks.rms(large - enlarged) / (blocks.rms(small - reduced) + 0.01)
     far_beyond_steps = 3 * up.share(0, 0.51) < up.share(0.51, np.inf)
     if fall > CLIFF and far_beyond_steps:
         return down, True
@@ -128,7 +133,7 @@ def _of_one_size(onward: Claim, back: Claim) -> tuple[Claim, bool]:
         kept = (blocks.rms(found[:, 1:]) + 0.1) / (blocks.rms(expected[:, 1:]) + 0.1)
         return onward if kept <= 1 else back, not 0.9 < kept < 1 / 0.9
     if onward.copy.codec:
-        if back.inherited or _adds(back):
+        if back.inherited or back.novelty > NOISE:
             return onward, True
         # No codec comes within the steps of a given file by chance.
         if back.rounded or blocks.rms(back.prediction.sample.excess) < NOISE / 2:
@@ -140,37 +145,21 @@ def _of_one_size(onward: Claim, back: Claim) -> tuple[Claim, bool]:
         ours, theirs = _left_by_saving(onward), _left_by_saving(back)
         if max(ours, theirs) > 5 * min(ours, theirs):
             return onward if ours < theirs else back, True
-    if claim := _from_the_fuller(onward, back):
-        # What the source holds beyond the copy is detail, or else grain that was added later.
-        finer, stray = (
-            2 * claim.source.steps.sum() < claim.copy.steps.sum(),
-            claim.share(0.6, np.inf),
-        )
-        if claim.drawn and (
-            stray > (STRAY if finer else 4 * STRAY) or claim.share(0, 1 / 8) > DRAWN
-        ):
-            return back if claim is onward else onward, False
-        reverse = back if claim is onward else onward
-        return claim, stray <= STRAY or reverse.prediction.sample.novelty > NOISE / 2
+    claim, other = sorted((onward, back), key=lambda claim: claim.misfit)
+    stray, novelty = claim.share(0.6, np.inf), other.novelty
+    if other.misfit > 2 * claim.misfit + STRAY or novelty > 2 * claim.novelty + NOISE / 2:
+        # The source holds more than the copy: detail, or else grain that was added later.
+        finer = 2 * claim.source.steps.sum() < claim.copy.steps.sum()
+        grain = stray > (STRAY if finer else 4 * STRAY) or claim.share(0, 1 / 8) > DRAWN
+        if grain and claim.drawn:
+            return other, False
+        return claim, stray <= STRAY or novelty > NOISE / 2
     if onward.inherited != back.inherited:
         return back if onward.inherited else onward, True
     if onward.prediction.resized:
         return onward, True
     claim = back if back.rounded and not onward.rounded else onward
     return claim, onward.rounded != back.rounded and claim.share(0.6, np.inf) < STRAY
-
-
-def _from_the_fuller(onward: Claim, back: Claim) -> Claim | None:
-    """The claim whose source accounts for the other much better than the other way round."""
-    ours, theirs = onward.prediction.sample, back.prediction.sample
-    better = onward if ours.excess.mean() < theirs.excess.mean() else back
-    less, more = (ours, theirs) if better is onward else (theirs, ours)
-    clearly = more.excess.mean() > 2 * less.excess.mean() + STRAY
-    return better if clearly or more.novelty > 2 * less.novelty + NOISE / 2 else None
-
-
-def _adds(claim: Claim) -> bool:
-    return claim.prediction.sample.novelty > NOISE
 
 
 def _left_by_saving(claim: Claim) -> float:
@@ -180,8 +169,6 @@ def _left_by_saving(claim: Claim) -> float:
     source, copy = (as_stored(p.pixels, claim.copy.orientation) for p in (claim.source, claim.copy))
     top, left = (max(length - 768, 0) // 32 * 16 for length in copy.shape[:2])
     middle = np.s_[top : top + 768, left : left + 768]
-    tables = [list(table) for table in coding.tables[:3]]
-    Image.fromarray(source[middle]).save(
-        buffer, "JPEG", qtables=tables, subsampling=coding.subsampling
-    )
+    options = {"qtables": list(map(list, coding.tables[:3])), "subsampling": coding.subsampling}
+    Image.fromarray(source[middle]).save(buffer, "JPEG", **options)
     return cv2.norm(np.asarray(Image.open(buffer, formats=["JPEG"])), copy[middle], cv2.NORM_L1)

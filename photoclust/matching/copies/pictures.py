@@ -1,6 +1,5 @@
 """A picture at full size, with what its file says about its coding."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
@@ -10,19 +9,9 @@ import numpy as np
 from PIL import Image
 
 from photoclust.files.decoding import Decoded, JpegCoding
+from photoclust.files.opening import upright
 from photoclust.files.tones import to_rgb
 from photoclust.matching.copies import blocks
-
-# The pixels of each EXIF orientation, turned back to how the file stores them.
-_AS_STORED: dict[int, Callable[[np.ndarray], np.ndarray]] = {
-    2: lambda pixels: cv2.flip(pixels, 1),
-    3: lambda pixels: cv2.flip(pixels, -1),
-    4: lambda pixels: cv2.flip(pixels, 0),
-    5: cv2.transpose,
-    6: lambda pixels: cv2.rotate(pixels, cv2.ROTATE_90_COUNTERCLOCKWISE),
-    7: lambda pixels: cv2.flip(cv2.transpose(pixels), -1),
-    8: lambda pixels: cv2.rotate(pixels, cv2.ROTATE_90_CLOCKWISE),
-}
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,5 +92,6 @@ def in_one_space(first: CodedPicture, second: CodedPicture) -> list[CodedPicture
 
 
 def as_stored(pixels: np.ndarray, orientation: int) -> np.ndarray:
-    turn = _AS_STORED.get(orientation)
-    return turn(pixels) if turn else pixels
+    """Upright pixels, turned back to how a file of this EXIF orientation stores them."""
+    inverse = {6: 8, 8: 6}.get(orientation, orientation)
+    return pixels if inverse == 1 else np.asarray(upright(Image.fromarray(pixels), inverse))

@@ -95,6 +95,13 @@ def test_the_next_frame_is_a_lookalike_even_if_nothing_moved(save):
     assert comparison(first, second).finding == Finding.LOOKALIKE
 
 
+def test_coarse_frames_with_little_noise_in_which_something_moved_are_lookalikes():
+    scene = samples.photo("rocket")
+    moved = variants.spotted(scene, lambda spot: spot.rotate(180))
+    frames = jpeg(noisy(scene, 1, 1), 85), jpeg(noisy(moved, 1, 2), 85)
+    assert comparison(*frames).finding == Finding.LOOKALIKE
+
+
 def test_two_frames_of_a_plain_sky_are_no_copies():
     sky = Image.fromarray(np.tile(np.linspace(120, 150, 320).astype("u1")[:, None], (240, 1, 3)))
     assert not comparison(*(jpeg(noisy(sky, 1.5, seed), 60) for seed in (1, 2))).proves
