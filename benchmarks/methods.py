@@ -1,8 +1,9 @@
 """Accuracy, time and size for each value of every setting, written into docs/methods.md.
 
-    python -m benchmarks.methods FOLDER... [--source "whose photos they are"]
+    python -m benchmarks.methods FOLDER... [--groups N] [--searches N] [--source "whose they are"]
 
 Each subfolder of a FOLDER is a true group. One setting at a time departs from the defaults.
+The model is left out, since it would make up for what a method misses.
 """
 
 import argparse
@@ -22,6 +23,7 @@ from photoclust.grouping.measures import average_precision
 from photoclust.library.api import Library
 from photoclust.library.review.evaluating import SEARCH_TOP, grouping_tally
 from photoclust.library.scenes import matchables
+from photoclust.library.search import model_file
 from photoclust.library.search.indexing import index_parts, load_synonyms, open_index
 from photoclust.model import Photo, Settings
 from photoclust.store import catalog
@@ -30,9 +32,8 @@ from photoclust.store.settings import CHOICES
 
 PAGE = Path(__file__).parents[1] / "docs" / "methods.md"
 START, END = "<!-- benchmarks.methods writes from here -->", "<!-- to here -->"
-SEARCHES = 76  # at most: one costs as much as scanning three photos
-ALL_PAIRS_GROUPS = 40
 DEFAULTS = asdict(Settings())
+MEASURED = [key for key in CHOICES if key != "subjects"]  # individuals need photos of their own
 
 
 @dataclass(frozen=True)
@@ -54,7 +55,8 @@ class Scanned:
 class Trial:
     """A library of `groups`. Its first pass, which no setting affects, is made once."""
 
-    def __init__(self, root: Path, groups: Sequence[Path]) -> None:
+    def __init__(self, root: Path, groups: Sequence[Path], searches: int) -> None:
+        self._searches = searches
         self._root, self._groups = root, [group.resolve() for group in groups]
         with Library(root / "read") as library:
             library.scan(groups, quick=True)
@@ -97,7 +99,7 @@ class Trial:
         with Library(path) as library:
             library.prepare_search()
             start, search = time.process_time(), []
-            for group in self.queries[:SEARCHES]:
+            for group in self.queries[: self._searches]:
                 hits = library.search(group[0].path, top=SEARCH_TOP).hits
                 search.append(_precision(group, [hit.photo for hit in hits]))
             return Searched(np.array(ranking), np.array(search), time.process_time() - start)
@@ -133,13 +135,12 @@ def settings_table(trial: Trial, usual: Scanned, usually: Searched) -> Iterator[
         "Setting", "Scene F1", "Index mAP", "Search mAP", "Scan", "Search", "KB a photo"
     )
     yield row("The defaults", usual, usually)
-    for key in CHOICES:
-        for value in _others(key):
-            if key != "synonyms" and value != "all":
-                path = trial.copy("read", "changed")
-                scanned = trial.scan(path, **{key: value})
-                searched = usually if key == "candidates" else trial.search(path)
-                yield row(f"`{key} {value}`", scanned, searched)
+    for key in MEASURED:
+        for value in _others(key) if key != "synonyms" else ():
+            path = trial.copy("read", "changed")
+            scanned = trial.scan(path, **{key: value})
+            searched = usually if key == "candidates" else trial.search(path)
+            yield row(f"`{key} {value}`", scanned, searched)
 
 
 def synonyms_table(trial: Trial, usual: Scanned, usually: Searched) -> Iterator[str]:
@@ -165,21 +166,9 @@ def synonyms_table(trial: Trial, usual: Scanned, usually: Searched) -> Iterator[
         yield row(value, scanned.seconds, scanned.size, trial.search(path))
 
 
-def candidates_table(trial: Trial) -> Iterator[str]:
-    yield from ("", f"All pairs are measured on the first {len(trial.truth)} photos only:")
-    yield from _head("`candidates`", "Scene F1", "Scan", "KB a photo")
-    results = {
-        value: trial.scan(trial.copy("read", "changed"), candidates=value)
-        for value in ("index", "all")
-    }
-    for value, scanned in results.items():
-        ratio = scanned.seconds / results["index"].seconds
-        yield _row(f"`{value}`", scanned.f1, f"{ratio:.1f}×", round(scanned.size))
-
-
 def warm_up(trial: Trial) -> None:
     """Compile and load every loop before anything is timed."""
-    for key in CHOICES:
+    for key in MEASURED:
         for value in _others(key):
             path = trial.copy("read", "changed")
             trial.scan(path, **{key: value})
@@ -187,9 +176,9 @@ def warm_up(trial: Trial) -> None:
                 library.prepare_search()
 
 
-def report(groups: Sequence[Path], source: str, scratch: Path) -> Iterator[str]:
-    warm_up(Trial(scratch / "few", groups[:1]))
-    trial = Trial(scratch / "whole", groups)
+def report(groups: Sequence[Path], searches: int, source: str, scratch: Path) -> Iterator[str]:
+    warm_up(Trial(scratch / "few", groups[:1], 0))
+    trial = Trial(scratch / "whole", groups, searches)
     path = trial.copy("read", "usual")
     usual, usually = trial.scan(path), trial.search(path)
     yield f"Photos: {source}; {len(trial.truth)} in {len(groups)} groups."
@@ -200,7 +189,6 @@ def report(groups: Sequence[Path], source: str, scratch: Path) -> Iterator[str]:
     yield f"{usual.seconds:.0f} s of CPU time to scan and {usually.seconds:.0f} s to search."
     yield from settings_table(trial, usual, usually)
     yield from synonyms_table(trial, usual, usually)
-    yield from candidates_table(Trial(scratch / "some", groups[:ALL_PAIRS_GROUPS]))
 
 
 if __name__ == "__main__":
@@ -208,6 +196,8 @@ if __name__ == "__main__":
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
     )
     parser.add_argument("folders", nargs="+", type=Path, metavar="FOLDER")
+    parser.add_argument("--groups", type=int, default=50, help="how many of the first to take")
+    parser.add_argument("--searches", type=int, default=25, help="each costs three photos' scan")
     parser.add_argument("--source", help="the credit to print above the tables")
     parser.add_argument("--page", type=Path, default=PAGE, help="the page to write into")
     options = parser.parse_args()
@@ -216,7 +206,10 @@ if __name__ == "__main__":
         parser.error("there must be two subfolders or more, each with the photos of one group")
     credit = options.source or ", ".join(folder.resolve().name for folder in options.folders)
     with tempfile.TemporaryDirectory() as directory:
-        lines = list(report(subfolders, credit, Path(directory)))
+        os.environ[model_file.FOLDER_VARIABLE] = directory
+        lines = list(
+            report(subfolders[: options.groups], options.searches, credit, Path(directory))
+        )
     page = options.page.read_text("utf-8")
     before, after = page.partition(START)[0], page.partition(END)[2]
     options.page.write_text("\n".join([before + START, "", *lines, "", END + after]), "utf-8")

@@ -29,7 +29,7 @@ def fill(library: Library, count: int, judged: int) -> None:
     for first in range(BURST, count - SCENE + 1, SCENE):
         firm += combinations(range(first, first + SCENE), 2)
     weak = [(a, b) for a, b in rng.integers(count, size=(count, 2)).tolist() if a < b]
-    found = [Link(a, b, Relation.SCENE, 0.999, 40) for a, b in firm]
+    found = [Link(a, b, Relation.SCENE, 0.999, 40, coverage=rng.uniform(0.1, 1)) for a, b in firm]
     found += [Link(a, b, Relation.SCENE, rng.uniform(0.05, 0.45), 5) for a, b in weak]
     rows = [(n, f"/photos/{n}.jpg".encode(), n.to_bytes(8)) for n in range(count)]
     with store.writing() as db:

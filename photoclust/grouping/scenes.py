@@ -32,13 +32,14 @@ def find_scenes(
     bursts: np.ndarray,
     nearby: np.ndarray,
     known: Clusterings,
+    least: float = CERTAIN,
 ) -> Scenes:
     """`weights` are each edge's, and `sizes` how many pictures were matched for each node.
 
     `bursts` and `nearby` are (k, 2) nodes: successive frames, and pairs from one place. Components
-    that are `known` are not clustered again.
+    that are `known` are not clustered again. Edges that score less than `least` join nothing.
     """
-    certain = graph.scores >= CERTAIN
+    certain = graph.scores >= least
     count, edges, weights = len(graph.ids), graph.edges[certain], weights[certain]
     labels, clusterings = _clustered(count, edges, weights, known)
     labels = _without_weak_joints(graph, labels, sizes)

@@ -24,7 +24,7 @@ PRESETS = {
     "individuals": Wording(
         "Catalogue of individuals",
         "For photos that each show one animal or object of the same kind. Goes by the subject’s "
-        "own markings more than by the background.",
+        "markings, groups what is nearly certain and leaves the rest to Review.",
     ),
 }
 LEARNING = Wording(

@@ -21,6 +21,7 @@ class Part(StrEnum):
     SEGMENTS = "segments"
     SYNONYMS = "synonyms"
     LINKS = "links"
+    MARKINGS = "markings"
     APPEARANCES = "appearances"
 
 
@@ -41,11 +42,12 @@ _PARTS = {
     Part.GROUPS: _Contents(
         4, "duplicate_members lookalikes scene_members scene_levels scene_graph clusterings"
     ),
-    Part.DESCRIPTIONS: _Contents(2, "descriptions", (Part.VOCABULARY,)),
+    Part.DESCRIPTIONS: _Contents(2, "descriptions", (Part.VOCABULARY, Part.MARKINGS)),
     Part.VOCABULARY: _Contents(1, "vocabularies", (Part.SEGMENTS, Part.SYNONYMS)),
     Part.SEGMENTS: _Contents(1, "segments", (Part.LINKS,)),
     Part.SYNONYMS: _Contents(1, "synonyms"),
     Part.APPEARANCES: _Contents(1, "appearances patch_codes neighbours"),
+    Part.MARKINGS: _Contents(1, "markings_basis markings rivals"),
     Part.LINKS: _Contents(2, "links matched resemblances"),
 }
 

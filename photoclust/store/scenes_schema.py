@@ -12,3 +12,13 @@ def weigh_links(db: Database) -> None:
     db.table("neighbours").create({"picture": int, "nearest": bytes}, pk="picture")
     db.table("resemblances").create({"pairs": bytes})
     db.table("scene_levels").create({"level": str, "head": int, "picture": int})
+
+
+@cache()
+def create_markings(db: Database) -> None:
+    db.table("markings_basis").create(
+        {"pictures": int, "masked": int, "spots": bytes, "patterns": bytes}
+    )
+    columns = "spots", "spot_places", "patterns", "pattern_places"
+    db.table("markings").create({"picture": int, **dict.fromkeys(columns, bytes)}, pk="picture")
+    db.table("rivals").create({"picture": int, "others": bytes, "standouts": bytes}, pk="picture")

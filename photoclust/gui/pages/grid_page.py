@@ -141,8 +141,9 @@ class GridPage(Page):
         info = action_button("info", self.workspace.commands.named["info"])
         self._sizer = frame(row(10, Glyph(12, "image"), self.slider, Glyph(18, "image"), 10))
         tools = self.tools, self._sizer, info
+        self.bar = column(filters, spacing=12)  # below the title; a subclass may add rows
         layout = column(
-            self.header(*tools, below=filters), below := row(self.body, self.scrubber, spacing=0)
+            self.header(*tools, below=self.bar), below := row(self.body, self.scrubber, spacing=0)
         )
         layout.setStretchFactor(below, 1)
         self.setLayout(layout)

@@ -12,7 +12,9 @@ from photoclust.gui.grid.tiles import CardTiles
 from photoclust.gui.pages.arranging import Order, arrange_groups
 from photoclust.gui.pages.grid_page import GridPage
 from photoclust.gui.pages.scene_levels import LEVELS, level_buttons
+from photoclust.gui.widgets.boxes import STRETCH, row
 from photoclust.gui.widgets.buttons import Chip, segmented
+from photoclust.gui.widgets.labels import Label
 from photoclust.gui.widgets.notices import Notice
 from photoclust.gui.workspace import Workspace
 from photoclust.model import Group, GroupKind, SceneLevel
@@ -86,7 +88,9 @@ class ScenesPage(GroupsPage):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace, workspace.catalog.scenes, captions=False)
         self.levels = level_buttons(self._choose)
-        self.tools.addWidget(segmented(*self.levels.values()))
+        self._meaning = Label(muted=True)
+        switch = row(segmented(*self.levels.values()), self._meaning, STRETCH, spacing=14)
+        self.bar.addLayout(switch)
         self._show_level("subject")
 
     def _choose(self, level: SceneLevel) -> None:
@@ -97,6 +101,7 @@ class ScenesPage(GroupsPage):
     def _show_level(self, level: SceneLevel) -> None:
         words = LEVELS[level]
         self.levels[level].setChecked(True)
+        self._meaning.setText(words.meaning)
         self.noun, self.when_empty = (
             words.noun,
             Notice(self.icon, words.none_title, words.none_text),

@@ -22,15 +22,15 @@ LEVELS: dict[SceneLevel, Level] = {
     "burst": Level(
         "Bursts",
         "burst",
-        "Frames taken within seconds of each other, or nearly the same picture",
+        "Taken seconds apart, or nearly the same picture",
         "No bursts",
         "A burst is frames that one camera took within seconds of each other, or that are nearly "
-        "the same picture. None of your photos are.",
+        "the same picture.",
     ),
     "subject": Level(
         "Same Subject",
         "scene",
-        "Shots of one subject. Here you can name, split and rearrange them",
+        "Yours to name, split and rearrange",
         "No scenes",
         "A scene is several shots of one subject: a burst, a retake, or the same thing from "
         "another side. None of your photos share one.",
@@ -38,7 +38,7 @@ LEVELS: dict[SceneLevel, Level] = {
     "place": Level(
         "Same Place",
         "place",
-        "Scenes that share a backdrop, or were taken within minutes of each other",
+        "With one backdrop, or taken minutes apart",
         "No photos from one place",
         "None of your photos share a backdrop, or were taken within minutes of each other.",
     ),

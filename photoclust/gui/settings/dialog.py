@@ -15,7 +15,7 @@ from photoclust.library import setting_texts
 from photoclust.library.presets import PRESET_VALUES
 from photoclust.model import Settings
 
-WIDTH, HEIGHT = 640, 460
+WIDTH, HEIGHT = 640, 420
 RESCAN = "Your photos will be matched again. Your decisions and names are kept."
 
 

@@ -6,10 +6,10 @@ from itertools import islice
 import numpy as np
 
 from photoclust.grouping.graph import Graph, looked_up
-from photoclust.grouping.questions import Doubt, Question, rank_questions
+from photoclust.grouping.questions import LEAST_CHANCE, Doubt, Question, rank_questions
 from photoclust.library.scenes.groups import SceneState
 from photoclust.model import Relation, Suggestion, Suggestions
-from photoclust.store import catalog
+from photoclust.store import catalog, settings
 from photoclust.store.database import Store
 
 
@@ -32,7 +32,9 @@ def suggestions(store: Store, limit: int | None) -> Suggestions:
     known = np.array(different, np.int64).reshape(-1, 2)
     apart = heads.searchsorted(known[np.isin(known, heads).all(axis=1)])
     sizes = looked_up(graph.ids, scene_state.exposures.matched_counts(store), 1)
-    questions = rank_questions(graph, sizes, groups, apart)
+    # In a catalogue of individuals only each one's best candidates are linked, and all are asked.
+    individuals = settings.applied(store).subjects == "individuals"
+    questions = rank_questions(graph, sizes, groups, apart, 0 if individuals else LEAST_CHANCE)
 
     def pictures(question: Question) -> tuple[int, int]:
         """Of a pair of duplicate groups, the pictures that were matched."""
@@ -49,7 +51,10 @@ def suggestions(store: Store, limit: int | None) -> Suggestions:
         for (a, b), question in asked.items():
             if a in files and b in files:
                 scenes = frozenset(heads[groups[[question.a, question.b]]].tolist())
-                photos, reason = (files[a][0], files[b][0]), _reason(question, len(scenes) == 1)
+                photos, reason = (
+                    (files[a][0], files[b][0]),
+                    _reason(question, len(scenes) == 1, individuals),
+                )
                 yield Suggestion(
                     *photos, question.chance, Relation.SCENE, question.doubt, reason, scenes
                 )
@@ -58,7 +63,7 @@ def suggestions(store: Store, limit: int | None) -> Suggestions:
     return Suggestions(first, len(questions) if limit and len(questions) > limit else len(first))
 
 
-def _reason(question: Question, together: bool) -> str:
+def _reason(question: Question, together: bool, individuals: bool) -> str:
     fewer, more = sorted(question.sides)
     if together:
         evidence = (
@@ -68,11 +73,12 @@ def _reason(question: Question, together: bool) -> str:
         )
         parted = "one photo" if fewer == 1 else f"{fewer:,} photos"
         return f"{evidence} “Different” takes {parted} out of it." if more > 1 else evidence
-    evidence = (
-        "These match well, but the photos around them do not."
-        if question.chance >= 0.5
-        else "These look alike, but too few details match to be sure."
-    )
+    if individuals:
+        evidence = "Their markings are among the most alike in the catalogue."
+    elif question.chance >= 0.5:
+        evidence = "These match well, but the photos around them do not."
+    else:
+        evidence = "These look alike, but too few details match to be sure."
     if fewer > 1:
         return f"{evidence} “Same” merges scenes of {more:,} and {fewer:,} photos."
     if more > 1:

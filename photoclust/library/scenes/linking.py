@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from photoclust.features.description import Description
 from photoclust.library.scenes import matchables
+from photoclust.library.scenes.individuals import score_individuals
 from photoclust.library.scenes.resembling import note_resemblances
 from photoclust.matching.coverage import coverage
 from photoclust.matching.relations import CERTAIN, LEAST_SCORE, Change, Link
@@ -25,7 +26,10 @@ REMEMBERED_PAIRS = 50_000
 def link_pictures(store: Store, index: Index, task: Task) -> None:
     with on_all_cores(task) as threads:
         _link_waiting(store, index, threads)
-    note_resemblances(store, index, task)
+        if matchables.describer(store).individuals:
+            score_individuals(store, index, threads)
+        else:
+            note_resemblances(store, index, threads)
 
 
 def _link_waiting(store: Store, index: Index, threads: Threads) -> None:

@@ -5,12 +5,22 @@ from collections.abc import Iterable
 import numpy as np
 
 from photoclust.grouping.graph import Graph, looked_up
+from photoclust.grouping.individuals import NEARLY_CERTAIN, best_candidates, both_ways
 from photoclust.grouping.weighing import LINK, ends_of, weigh
 from photoclust.library.duplicates.exposures import Exposures
 from photoclust.library.duplicates.groups import regroup_duplicates
-from photoclust.matching.relations import LEAST_SCORE
+from photoclust.matching.relations import CERTAIN, LEAST_SCORE
 from photoclust.partition import Partition
-from photoclust.store import catalog, duplicates, links, resemblances, scenes, verdicts
+from photoclust.store import (
+    catalog,
+    duplicates,
+    links,
+    resemblances,
+    rivals,
+    scenes,
+    settings,
+    verdicts,
+)
 from photoclust.store.database import Store
 
 # What frames that are nearly the same picture count as.
@@ -27,7 +37,9 @@ def regroup_scenes(store: Store) -> None:
     exposures = Exposures(store)
     verdicts.remember_duplicates(store, exposures.by_picture())
     lookalikes = sorted(duplicates.lookalikes(store))
-    evidence = _evidence(store, lookalikes)
+    individuals = settings.applied(store).subjects == "individuals"
+    measured = _by_markings(store) if individuals else links.table(store)
+    evidence = _evidence(store, measured, lookalikes)
     if not len(evidence):
         scenes.save(store, [], {}, {}, None)
         return
@@ -45,6 +57,7 @@ def regroup_scenes(store: Store) -> None:
         graph.nodes[evidence["burst"]],
         graph.nodes[evidence["same_place"]],
         scenes.clusterings(store),
+        NEARLY_CERTAIN if individuals else CERTAIN,
     )
     frames = [*ends[evidence["burst"]].tolist(), *lookalikes]
     successive = [(exposures.of(a), exposures.of(b)) for a, b in frames]
@@ -55,9 +68,16 @@ def regroup_scenes(store: Store) -> None:
     scenes.save(store, pictures(found.groups), levels, found.clusterings, weighed)
 
 
-def _evidence(store: Store, lookalikes: Iterable[tuple[int, int]]) -> np.ndarray:
+def _by_markings(store: Store) -> np.ndarray:
+    """Individuals of one kind look alike and match each other, so only their markings count."""
+    return best_candidates(*both_ways(*rivals.among(store, catalog.pictures(store))))
+
+
+def _evidence(
+    store: Store, measured: np.ndarray, lookalikes: Iterable[tuple[int, int]]
+) -> np.ndarray:
     alike = np.array([(*pair, LOOKALIKE_SCORE, LOOKALIKE_INLIERS, 1) for pair in lookalikes], LINK)
     noted = resemblances.load(store)
     if len(noted):
         noted = noted[np.isin(ends_of(noted), catalog.pictures(store)).all(axis=1)]
-    return weigh(np.concatenate([links.table(store), alike]), noted)
+    return weigh(np.concatenate([measured, alike]), noted)

@@ -12,8 +12,7 @@ from photoclust.logs import tolerating
 from photoclust.matching.verification import confidence
 from photoclust.retrieval import neighbours
 from photoclust.retrieval.index import Index
-from photoclust.runtime.tasks import Task
-from photoclust.runtime.threads import Threads, on_all_cores
+from photoclust.runtime.threads import Threads
 from photoclust.store import appearances, links, resemblances
 from photoclust.store.database import Store
 
@@ -21,7 +20,7 @@ MOST_AT_ONCE = 30  # shots with one time. More mean a clock that stood still
 Shot = tuple[str, datetime, int]  # camera, time and row
 
 
-def note_resemblances(store: Store, index: Index, task: Task) -> None:
+def note_resemblances(store: Store, index: Index, threads: Threads) -> None:
     """Of the pairs that are linked, that look alike, or that were taken one after the other."""
     pictures, first = np.unique(index.pictures[index.live], return_index=True)
     palettes = index.palettes[np.flatnonzero(index.live)[first]]
@@ -30,8 +29,7 @@ def note_resemblances(store: Store, index: Index, task: Task) -> None:
     wanted = [linked[(linked >= 0).all(axis=1)], np.array(list(successive), np.intp).reshape(-1, 2)]
     vectors = appearances.vectors(store, pictures.tolist())
     if vectors is not None:
-        with on_all_cores(task) as threads:
-            lists = _neighbour_lists(store, pictures, vectors, threads)
+        lists = _neighbour_lists(store, pictures, vectors, threads)
         backgrounds = neighbours.backgrounds(vectors, lists)
         near = neighbours.as_pairs(lists)[lists != neighbours.NOBODY]
         wanted.append(near[neighbours.likeness(vectors, near) > backgrounds[near].mean(axis=1)])
@@ -41,7 +39,7 @@ def note_resemblances(store: Store, index: Index, task: Task) -> None:
     found = np.zeros(len(pairs), RESEMBLANCE)
     found["a"], found["b"] = pictures[pairs].T
     for own in neighbours.blocks(np.arange(len(pairs)), colour.DIMENSIONS):
-        task.check()
+        threads.task.check()
         found["colours"][own] = colour.similarity(*palettes[pairs[own].T])
     found["unmatched"] = [confidence(0, colours) for colours in found["colours"].tolist()]
     found["seconds"] = [successive.get((a, b), np.nan) for a, b in pairs.tolist()]

@@ -10,6 +10,7 @@ import numpy as np
 from photoclust.library.inventory.previews import preview
 from photoclust.library.scenes import matchables
 from photoclust.library.search import model_file, queries
+from photoclust.library.search.individuals import search_individual
 from photoclust.library.search.originals import original
 from photoclust.library.search.queries import Framing, Image
 from photoclust.library.search.snapshots import Snapshot, Snapshots
@@ -62,7 +63,8 @@ class Searcher:
                 photo, framing, whole = queries.photo_query(image, snapshot.describer, network)
                 too_plain = not len(photo.description.features)
                 if collection and not too_plain:
-                    steps = [search_photo(collection, photo, whole, examples, top)]
+                    by_markings = search_individual(self._store, collection, photo, examples, top)
+                    steps = [by_markings or search_photo(collection, photo, whole, examples, top)]
             else:
                 region, framing, look = queries.region_query(
                     image, box, snapshot.describer, network
