@@ -6,7 +6,7 @@ from photoclust.grouping.graph import best_of_each_pair
 from photoclust.grouping.weighing import LINK
 
 NEARLY_CERTAIN = 0.9  # the chance from which individuals are grouped unasked
-EVEN_STANDOUT, STEEPNESS = 3.5, 5
+EVEN_STANDOUT, STEEPNESS = 4.2, 3.5  # so it takes a standout of about 8 to be nearly certain
 CANDIDATES = 3  # of each picture, that are worth a person's look
 LEAST_STANDOUT = 1.6  # below it a candidate is no better than any other
 SPREAD = 0.9  # the share of its promise that a hit passes on
