@@ -12,8 +12,9 @@ import numpy as np
 
 from photoclust.features.appearance import unit
 from photoclust.features.description import SIDE, as_grey, resized
-from photoclust.features.local import Describer
-from photoclust.features.sift import Sift
+from photoclust.features.keypoints import detect
+from photoclust.features.patches import Angles, gradients, oriented_patches
+from photoclust.features.sift import root_sift
 
 KEYPOINTS = 1000
 SUBJECT = 220  # the root of the subject's area, in pixels, when its pattern is described
@@ -96,11 +97,10 @@ def _markings(
     size, centre = np.sqrt(subject.sum()), np.argwhere(subject).mean(axis=0)[::-1]
 
     inner = cv2.erode(cv2.resize(foreground, (64, 64)), np.ones((5, 5), np.uint8))
-    keypoints = Describer(Sift(), individuals=True).features(
-        grey, KEYPOINTS, cv2.resize(inner, grey.shape[::-1]) > 0
-    )
-    places = (keypoints.frames[:, :2] * max(grey.shape) - centre) / size
-    spots = Marks(unit(keypoints.descriptors), places.astype(np.float32))
+    keypoints = detect(grey, KEYPOINTS, cv2.resize(inner, grey.shape[::-1]) > 0)
+    frames, patches = oriented_patches(keypoints, KEYPOINTS, Angles.UPRIGHT)
+    places = (frames[:, :2] - centre) / size
+    spots = Marks(root_sift(*gradients(patches)), places.astype(np.float32))
 
     # In logarithms, a stripe is as strong in the shade as in the sun.
     tones = cv2.GaussianBlur(np.log(grey + np.float32(16)), (0, 0), 1)

@@ -29,9 +29,7 @@ class Sift:
     ignores_polarity: ClassVar[bool] = False
 
     def encode(self, magnitudes: np.ndarray, angles: np.ndarray) -> np.ndarray:
-        raw = _histograms(magnitudes, angles, cell_weights(CELLS))
-        raw = np.minimum(raw, CLIP * np.linalg.norm(raw, axis=1, keepdims=True))
-        rooted = np.sqrt(raw / np.maximum(raw.sum(axis=1, keepdims=True), 1e-6))
+        rooted = root_sift(magnitudes, angles)
         return _LEVEL_OF.take((rooted * LEVELS_PER_UNIT + 0.5).astype(np.uint8))
 
     def mirrored(self, descriptors: np.ndarray) -> np.ndarray:
@@ -39,6 +37,13 @@ class Sift:
 
     def turned(self, descriptors: np.ndarray) -> np.ndarray:
         return descriptors.take(_TURNED, axis=1)
+
+
+def root_sift(magnitudes: np.ndarray, angles: np.ndarray) -> np.ndarray:
+    """(patches, DIMENSIONS) float32 of length 1, before any rounding."""
+    raw = _histograms(magnitudes, angles, cell_weights(CELLS))
+    raw = np.minimum(raw, CLIP * np.linalg.norm(raw, axis=1, keepdims=True))
+    return np.sqrt(raw / np.maximum(raw.sum(axis=1, keepdims=True), 1e-6))
 
 
 @compiled
