@@ -29,7 +29,7 @@ class SyntheticCleanup(Cleanup):
 class CleanableLibrary(SyntheticLibrary):
     @cached_property
     def cleanup(self) -> SyntheticCleanup:
-        return SyntheticCleanup(self._store)
+        return SyntheticCleanup(self._store, self._recovery, self.rebuild)
 
 
 def measure(library: CleanableLibrary) -> None:
@@ -38,6 +38,7 @@ def measure(library: CleanableLibrary) -> None:
     run_until(lambda: window.workspace.catalog.folders.value and window.workspace.catalog.settled)
     page = window.find_page(CleanupPage)
     window.go_to(page)
+    page.lists.remove_tab.click()
     bar = page.table.verticalScrollBar()
 
     def report(what: str, *deeds: object) -> None:
@@ -54,7 +55,7 @@ def measure(library: CleanableLibrary) -> None:
     report("while the plan arrives")
     report("scrolling")
     report("ticking and unticking all", page.none_button.click, page.all_button.click)
-    report("filtering", lambda: page.name_field.setText("IMG_1"), page.name_field.clear)
+    report("filtering", lambda: page.lists.name_field.setText("IMG_1"), page.lists.name_field.clear)
     page.reload()
     report("while the plan is replaced")
     window.close()

@@ -1,4 +1,4 @@
-"""`clean`, `undo` and `history`, and what they obey: `keep` and `folders`."""
+"""`clean`, `undo` and `history`."""
 
 from collections.abc import Sequence
 from dataclasses import asdict, replace
@@ -12,10 +12,9 @@ from photoclust.library.api import Library
 from photoclust.library.cleanup.by_folder import folder_pairs
 from photoclust.library.cleanup.plan_files import as_steps, hold_name
 from photoclust.library.cleanup.plans import Hold, Plan, Report
-from photoclust.model import Role, Skipped
+from photoclust.model import Skipped
 
 HOLDS = {hold_name(hold): hold for hold in Hold if hold not in (Hold.PROTECTED, Hold.UNCHECKED)}
-ROLES = ["normal", "preferred", "protected"]
 
 
 @click.command()
@@ -159,52 +158,6 @@ def history(library: Library, number: int | None, gather: int | None, as_json: b
         click.echo(f"{printable(folder)} holds {counted(files, 'file')}, {file_size(size)}.")
 
 
-@click.command()
-@click.argument("photo", type=click.Path(readable=False))
-@click.option("--clear", is_flag=True, help="Take back the choice for this photo's group.")
-@with_library
-def keep(library: Library, photo: str, clear: bool, as_json: bool) -> None:
-    """Make PHOTO the best file of its duplicate group."""
-    library.cleanup.choose_keeper(photo, chosen=not clear)
-    if as_json:
-        print_json({})
-
-
-@click.command()
-@click.argument("keeps", type=click.Path(readable=False))
-@click.argument("loses", type=click.Path(readable=False))
-@with_library
-def swap(library: Library, keeps: str, loses: str, as_json: bool) -> None:
-    """Of equal files in two folders, keep those in KEEPS and remove those in LOSES."""
-    library.cleanup.swap(keeps, loses)
-    if as_json:
-        print_json({})
-
-
-@click.command()
-@click.argument("paths", nargs=-1, metavar="[FOLDER]...", type=click.Path(readable=False))
-@click.option("--role", type=click.Choice(ROLES), help="Give the folders this role.")
-@with_library
-def folders(library: Library, paths: tuple[str, ...], role: Role | None, as_json: bool) -> None:
-    """List the library's folders, or add some for the next scan.
-
-    A preferred folder's files are kept first. Nothing in a protected folder is ever removed.
-    """
-    if role and not paths:
-        raise click.UsageError("Name the folder that gets the role.")
-    for path in paths:
-        if role:
-            library.cleanup.set_role(path, role)
-        else:
-            library.add_folder(path)
-    found = library.folders()
-    if as_json:
-        print_json(list(map(asdict, found)))
-        return
-    rows = [[f.role, "offline" if f.offline else f"{f.photos:,}", f.path] for f in found]
-    print_table(["Role", "Photos", "Folder"], rows)
-
-
 def _show_plan(plan: Plan, as_json: bool) -> None:
 
     remove, held = as_steps(plan, plan.removals), as_steps(plan, plan.held_back)
@@ -267,4 +220,4 @@ def _list(title: str, files: Sequence[Skipped]) -> None:
         click.echo()
 
 
-COMMANDS = [clean, undo, history, keep, swap, folders]
+COMMANDS = [clean, undo, history]

@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from PIL.IptcImagePlugin import IptcImageFile
 
 from photoclust.files.containers import photoshop_resources
-from photoclust.files.moments import Moment, Source, read_moment
-from photoclust.files.statements import Extra, Said
+from photoclust.files.moments import Source, read_moment
+from photoclust.files.statements import Extra, Said, is_save_stamp
 from photoclust.logs import log
 
 IPTC_RESOURCE, EXIF_RESOURCE, XMP_RESOURCE = 1028, 1058, 1060
@@ -74,12 +74,6 @@ def read_iptc(said: Said, block: bytes) -> None:
             said.add_data(Extra.FIELDS, value, f"photoshop:{_TOPICS[number]}")
         else:
             said.add_data(Extra.FIELDS, value, f"iptc:{record}:{number}")
-
-
-def is_save_stamp(said: Said, moment: Moment) -> bool:
-    """Editors give the time of saving as that of creation, too."""
-    minute = moment.clock[:16]
-    return bool(said.software) and any(saved.clock[:16] == minute for saved in said.saved)
 
 
 def read_resources(said: Said, block: bytes) -> Iterator[tuple[int, bytes]]:

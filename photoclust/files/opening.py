@@ -6,7 +6,7 @@ import math
 import struct
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 from PIL import ExifTags, Image
@@ -197,7 +197,9 @@ def _profile(image: Image.Image, name: str, data: bytes) -> bytes | None:
             if kind == b"colr" and content[:4] == b"nclx":
                 return profiles.profile_for_codes(*struct.unpack_from(">HH", content, 4))
     if name == "JPEG":
-        with suppress(Exception):  # Pillow fails on broken EXIF in many ways
+        with tolerating(
+            "Reading the colour space", Exception
+        ):  # Pillow fails on broken EXIF in many ways
             # How a camera that is set to Adobe RGB says so
             exif = image.getexif()
             if exif.get_ifd(ExifTags.IFD.Interop).get(ExifTags.Interop.InteropIndex) == "R03":

@@ -223,3 +223,9 @@ def _digest(topic: str, parts: Iterable[bytes | memoryview]) -> bytes:
     for part in parts:
         digest.update(part)
     return digest.digest()[: MARK_BYTES - 2]
+
+
+def is_save_stamp(said: Said, moment: Moment) -> bool:
+    """Editors give the time of saving as that of creation, too."""
+    minute = moment.clock[:16]
+    return bool(said.software) and any(saved.clock[:16] == minute for saved in said.saved)

@@ -83,7 +83,7 @@ def find(path: str, batch: str, identity: Identity, taken: Container[str]) -> st
     """Where `discard` put a file, if its answer was lost. `taken` places hold other files."""
     alike = []
     for place in *quarantine_places(path, batch), *_trashed_files(path):
-        with suppress(OSError):
+        with tolerating(f"Looking at {place}", OSError), suppress(FileNotFoundError):
             status = os.lstat(place)
             if stamp_of(status)[:2] == identity[:2] and place not in taken:
                 # Some file systems number their files anew at each mount.

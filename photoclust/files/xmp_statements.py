@@ -8,9 +8,8 @@ from contextlib import suppress
 from PIL.ExifTags import GPS, Base
 
 from photoclust.files import exif
-from photoclust.files.iptc import is_save_stamp
 from photoclust.files.moments import Source, read_moment
-from photoclust.files.statements import PROPERTIES, Extra, Said
+from photoclust.files.statements import PROPERTIES, Extra, Said, is_save_stamp
 from photoclust.files.xmp import Fields, Items, Value, read_fields
 from photoclust.logs import log
 

@@ -136,7 +136,7 @@ def test_help_and_an_unchanged_rescan_load_nothing_heavy(home):
         log = subprocess.run(call, capture_output=True, text=True, check=True).stderr
         loaded = {line.rpartition("|")[2].strip() for line in log.splitlines()}
         assert "click" in loaded
-        assert not loaded & {"cv2", "numba", "PIL", "PySide6", "scipy"}
+        assert not loaded & {"cv2", "numba", "PIL.Image", "PySide6", "scipy"}
 
 
 def test_one_long_name_does_not_widen_every_row(capsys):

@@ -106,7 +106,7 @@ def test_only_what_is_ticked_goes(qtbot, cleaning, photos):
         ("astronaut 2.jpg", "astronaut.jpg"),
         ("coffee small.jpg", "coffee.jpg"),
     ]
-    qtbot.mouseClick(page.remove_tab, LEFT)
+    qtbot.mouseClick(page.lists.remove_tab, LEFT)
     settle(qtbot, cleaning)
     click_tick(qtbot, cleaning, 0)
     assert page.subheading.text().startswith("1 photo ticked")
@@ -146,7 +146,7 @@ def test_the_duplicates_of_a_picked_file_go_for_the_file_that_stays(qtbot, clean
     cleaning.workspace.library.cleanup.choose_keeper(photos / "sent" / "coffee small.jpg")
     page = go(qtbot, cleaning, "Clean Up")
     assert ("coffee 2.jpg", "coffee.jpg") in listed(page)
-    qtbot.mouseClick(page.held_tab, LEFT)
+    qtbot.mouseClick(page.lists.held_tab, LEFT)
     settle(qtbot, cleaning)
     assert listed(page) == [("coffee.jpg", "coffee small.jpg")]
     click_tick(qtbot, cleaning, 0)

@@ -87,7 +87,7 @@ def test_held_back_files_are_ticked_by_reason_and_by_folder(qtbot, window, folde
     press(qtbot, Qt.Key.Key_Return)
     settle(qtbot, window)
     assert [name for name, _ in listed(page)] == ["Uncle Will.jpg", "Aunt Rose.jpg"]
-    page.folder_chip.choose("Sent", str(folder.resolve() / "Sent"))
+    page.lists.folder_chip.choose("Sent", str(folder.resolve() / "Sent"))
     settle(qtbot, window)
     qtbot.mouseClick(page.all_button, LEFT)
     settle(qtbot, window)
@@ -99,7 +99,7 @@ def test_held_back_files_are_ticked_by_reason_and_by_folder(qtbot, window, folde
 
 def test_a_row_opens_side_by_side_and_can_be_unticked_there(qtbot, window):
     page = window.page
-    qtbot.mouseClick(page.remove_tab, LEFT)
+    qtbot.mouseClick(page.lists.remove_tab, LEFT)
     settle(qtbot, window)
     page.table.setFocus()
     page.table.selectRow(0)

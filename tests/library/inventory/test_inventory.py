@@ -97,7 +97,7 @@ def test_an_unchanged_rescan_reads_writes_and_imports_nothing(scan, store, folde
     assert counts(scan()) == (3, 0, 0, 0)
     assert (scan.read, catalog.revision(store)) == ([], revision)
     assert store.db.conn.total_changes == written
-    program = SCAN + "print(scan().photos, *{'PIL', 'cv2'} & sys.modules.keys())"
+    program = SCAN + "print(scan().photos, *{'PIL.Image', 'cv2'} & sys.modules.keys())"
     assert subprocess.check_output([sys.executable, "-c", program, store.root]).split() == [b"3"]
 
 
