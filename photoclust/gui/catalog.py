@@ -2,9 +2,9 @@
 
 import os
 import time
-from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
+from itertools import repeat
 from typing import Any, Generic, TypeVar
 
 import numpy as np
@@ -46,11 +46,17 @@ class FlagFeed(Feed[dict[int, Flag]]):
         super().__init__(self._read, {}, parent)
         self._library = library
         self._foreseen = self._stored = self._read_after = 0  # numbers of changes
-        self.counts = Counter[Flag]()
+        self.counts = dict.fromkeys(Flag, 0)
 
-    def foresee(self, changes: Mapping[int, Flag | None]) -> None:
+    def foresee(self, files: Collection[int], flag: Flag | None) -> None:
         self._foreseen += 1
-        self._take({file: flag for file, flag in {**self.value, **changes}.items() if flag})
+        value = dict(self.value)
+        if flag:
+            value.update(zip(files, repeat(flag)))
+        else:
+            for file in files:
+                del value[file]
+        self._take(value)
 
     def note_stored(self) -> None:
         """From the worker, once for each change that was foreseen."""
@@ -62,7 +68,8 @@ class FlagFeed(Feed[dict[int, Flag]]):
 
     def _take(self, value: dict[int, Flag]) -> None:
         if value is not self.value:
-            self.counts = Counter(value.values())
+            rejects = list(value.values()).count(Flag.REJECT)
+            self.counts = {Flag.REJECT: rejects, Flag.FAVOURITE: len(value) - rejects}
         super().deliver(value)
 
     def _read(self, old: dict[int, Flag]) -> dict[int, Flag]:

@@ -24,7 +24,8 @@ def current(store: Store) -> dict[int, Flag]:
     """By the id of a file that is in the library."""
     query = f"""SELECT file, flag FROM {_FLAGGED}
         WHERE state != 'missing' AND (flag = 'favourite' OR {_REJECT})"""
-    found = {file: Flag(flag) for file, flag in store.db.execute(query)}
+    named = {str(flag): flag for flag in Flag}
+    found = {file: named[flag] for file, flag in store.db.execute(query)}
     return found | dict.fromkeys(_inherited(store).values(), Flag.FAVOURITE)
 
 

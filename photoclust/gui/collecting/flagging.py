@@ -29,17 +29,17 @@ class Flagger(QObject):
     def set(self, photos: Sequence[Photo], flag: Flag | None, notice: str = "") -> None:
         """It shows at once, and is stored in the background."""
         feed, save, before = self._feed, self._library.flags.save, self._feed.value
-        changes = {photo.id: flag for photo in photos if before.get(photo.id) is not flag}
+        files = [photo.id for photo in photos if before.get(photo.id) is not flag]
 
         def work() -> dict[int, Flag | None]:
             try:
-                save(changes)
+                save(dict.fromkeys(files, flag))
             finally:
                 feed.note_stored()
-            return {file: before.get(file) for file in changes}
+            return {file: before.get(file) for file in files}
 
-        if changes:
-            feed.foresee(changes)
+        if files:
+            feed.foresee(files, flag)
             self.editor.do(Step("the flag", work, notice, undo=save, feed=feed))
 
 
