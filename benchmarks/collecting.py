@@ -9,6 +9,7 @@ position around one of 300 spots, and one in five a caption and keywords.
 import argparse
 import io
 import itertools
+import json
 import os
 import time
 from collections.abc import Callable
@@ -32,6 +33,7 @@ from photoclust.gui.smoothness import smooth_interpreter
 from photoclust.library.albums.takeout import take_in_albums
 from photoclust.library.api import Library
 from photoclust.model import Flag, Photo, ScanReport
+from photoclust.store.catalog_updates import CatalogUpdate, OtherFile, save
 from photoclust.store.database import Store
 from tests import samples
 
@@ -119,7 +121,19 @@ def time_library(library: Library, home: Path) -> None:
     library.include(patterns=["*.gif"])
     timed("a rescan without", lambda: library.scan(quick=True))
     with closing(Store(home / "library")) as store:
-        timed("looking for Takeout albums", lambda: take_in_albums(store))
+        folders = {Path(photo.path).parent for photo in items}
+        descriptions = [folder / "metadata.json" for folder in folders]
+        for path in descriptions:
+            path.write_text(json.dumps({"title": path.parent.name}))
+        with store.writing() as db:
+            others = [OtherFile(os.fsencode(path), "other", "") for path in descriptions]
+            save(store, CatalogUpdate(others=others))
+            for time_of in "first", "next":
+                name = f"{len(folders):,} Takeout albums, the {time_of} time"
+                timed(name, lambda: take_in_albums(store))
+            db.conn.rollback()
+        for path in descriptions:
+            path.unlink()
 
 
 def time_window(library: Library) -> None:
@@ -156,6 +170,7 @@ def time_window(library: Library) -> None:
 
     print(f"{'':36}{'CPU in all':>10}{'stall, CPU':>11}{'by clock':>11}")
     report("showing all photos", lambda: None)
+    report("scrolling alone", lambda: None)
     report("the first search", lambda: photos.name_field.setText("july 2014"))
     report("the next search", lambda: photos.name_field.setText("dejeuner"))
     report("clearing it", photos.name_field.clear)
@@ -176,7 +191,7 @@ def time_window(library: Library) -> None:
     report("undoing that", flagger.editor.undo, lambda: len(catalog.albums.value) == count)
     ask = partial(window.findChild(Deleter).ask, catalog.photos.value.items)
     report("asking to delete all", ask, lambda: window.findChild(DeleteDialog))
-    window.findChild(DeleteDialog).reject()
+    report("declining", window.findChild(DeleteDialog).reject)
     report(f"{count} albums' covers", lambda: window.go_to(window.find_page(AlbumsPage)))
     report("opening an album", lambda: window.go_to(catalog.albums.value[0].id))
     folders = catalog.tree.value.children[catalog.tree.value.roots[0]]

@@ -24,10 +24,11 @@ class Exclusions:
         if text in self._folders:
             return True
         inner_first = unicodedata.normalize("NFC", text).split(os.sep)[::-1]
-        return any(
-            len(parts) <= len(inner_first) and all(map(re.Pattern.match, parts, inner_first))
-            for parts in self._patterns
-        )
+        for parts in self._patterns:
+            fits = parts[0].match(inner_first[0]) and len(parts) <= len(inner_first)
+            if fits and all(map(re.Pattern.match, parts, inner_first)):
+                return True
+        return False
 
     def covers(self, path: bytes, library_folders: list[bytes]) -> bool:
         """Whether it is left out. Patterns apply only below the outermost library folder."""

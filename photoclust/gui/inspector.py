@@ -22,7 +22,7 @@ from photoclust.gui.workspace import Workspace
 from photoclust.model import Details, Member, Photo
 
 WIDTH = 272
-MOST_ROWS = 15
+MOST_ROWS = 16
 LONGEST_TEXT = 600
 TROUBLES = {
     "Offline": "Its drive is not connected. A stored preview is shown instead.",
@@ -110,6 +110,7 @@ class Inspector(QFrame):
         self.setLayout(column(self._body))
         workspace.selection.changed.connect(self._update)
         workspace.catalog.photos.changed.connect(self._read_again)
+        workspace.catalog.albums.changed.connect(self._update)
 
     def add_button(self, text: str, action: QAction) -> None:
         self._buttons.insertWidget(0, push_button(text, action.trigger))
@@ -149,6 +150,9 @@ class Inspector(QFrame):
                 lambda e: None,
             )
         self.rows, self.sources = describe(photo, member, facts, details), sources(photo, details)
+        albums = self._workspace.catalog.albums.value
+        if names := [album.name for album in albums if photo.id in album.files]:
+            self.rows["Albums"] = wording.printable(_cut(", ".join(names)))
         self.name.setText(_breakable(wording.printable(photo.name)))
         for (name, value), labels in zip(self.rows.items(), self._labels, strict=False):
             labels[0].setText(name)

@@ -8,9 +8,8 @@ from photoclust.store import catalog_updates
 from photoclust.store.database import Store
 
 # The columns that name a folder which the user said something about. Library folders aside.
-_CHOICES = {"swaps": ["keeps", "loses"]}
+_CHOICES = {"swaps": ["keeps", "loses"], "excluded_folders": ["path"]}
 _OTHER_PATHS = {
-    "excluded_folders": ["path"],
     "carries": ["sidecar"],
     "moves": ["keeper"],
     "gathers": ["destination"],

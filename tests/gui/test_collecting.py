@@ -100,6 +100,8 @@ def test_an_album_is_filled_by_dragging_and_changed_with_undo(qtbot, album_libra
     press(qtbot, Key.Key_Return)
     settle(qtbot, window)
     click_tile(qtbot, window.page.grid, "coffee.jpg")
+    press(qtbot, Key.Key_I)
+    assert window.inspector.rows["Albums"] == "Best"
     press(qtbot, Key.Key_A, Qt.KeyboardModifier.ShiftModifier)
     wait(qtbot, lambda: names(window.page.grid) == ["astronaut.jpg"])
     driving.command(window, "File", "Rename Album").trigger()

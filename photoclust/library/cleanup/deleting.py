@@ -11,7 +11,7 @@ from photoclust.store import catalog, duplicates
 from photoclust.store.database import Store
 
 ONLY_FILE = "No other file shows this picture."
-LESSER_STAYS = "Only a lesser or edited version of it stays."
+LESSER_STAYS = "What stays of it is smaller, edited, or lacks something that this file has."
 DUPLICATE_STAYS = "Another file of it stays, which is at least as good."
 
 
@@ -36,12 +36,17 @@ def plan_deletion(store: Store, photos: Sequence[Photo]) -> Plan:
     removals = []
     for photo, _, digest in (file for file in files if file.photo.id in going):
         others = staying.get(photo.id, [])
-        equal = next((other for other in others if rules.families.proved(photo, other)), None)
+        equal = next((other for other in others if _is_as_good(other, photo, rules)), None)
         reason = DUPLICATE_STAYS if equal else LESSER_STAYS if others else ONLY_FILE
         heir, companions = equal or next(iter(others), photo), rules.companions.of(photo.path)
         removal = Removal(photo, heir, reason, digest, digest, tuple(companions), risky=not equal)
         removals.append(removal._replace(picked=True, outright=True))
     return Plan(tuple(removals), tuple(held_back.values()))
+
+
+def _is_as_good(other: Photo, photo: Photo, rules: Rules) -> bool:
+    proved = rules.families.proved(photo, other) and not other.damaged
+    return proved and not rules.attached.lost(photo, other)
 
 
 def _staying_duplicates(store: Store, going: set[int], rules: Rules) -> dict[int, list[Photo]]:

@@ -45,6 +45,8 @@ def update_inventory(
         listing.problems |= _links_leading_out(listing.links, known)
         follow_folders(store, listing)
         follow_quarantines(store)
+        if exclusions.read(store) != excluded:  # one has moved, and was walked at its new place
+            return update_inventory(store, map(os.fsdecode, chosen), task, workers)
         targets = {link: os.path.realpath(link) for link in listing.links}
         catalog_updates.save_links(store, targets, in_scope)
         catalog_updates.save_hard_linked(store, listing.hard_linked, in_scope)

@@ -3,6 +3,7 @@ import json
 from click.testing import CliRunner
 
 from photoclust.cli.main import photoclust
+from photoclust.files.xmp_writing import amended
 from photoclust.library.cleanup import deleting
 from photoclust.model import Flag
 from tests.library.cleanup.pictures import CAT, CUP, SMALL_CAT
@@ -34,6 +35,8 @@ def test_the_warning_depends_on_what_really_stays(tree):
     assert reasons("small.jpg") == [deleting.DUPLICATE_STAYS]
     assert reasons("cat.jpg") == [deleting.LESSER_STAYS]
     assert reasons("cat.jpg", "small.jpg") == [deleting.ONLY_FILE] * 2
+    tree.scan({"small.jpg.xmp": amended(None, {"dc:title": "Tom"})})
+    assert reasons("small.jpg") == [deleting.LESSER_STAYS]
     (tree.folder / "cat.jpg").unlink()
     assert reasons("small.jpg") == [deleting.ONLY_FILE]
 

@@ -63,3 +63,11 @@ def test_a_deleted_subfolder_with_a_role_is_gone_and_not_offline(tree):
     shutil.rmtree(tree.folder / "b")
     tree.scan()
     assert left(tree) == ["a/Sent/cat.jpg"]
+
+
+def test_an_exclusion_follows_its_folder(tree):
+    tree.scan(FILES)
+    tree.library.exclude(tree.paths("b/sent"))
+    (tree.folder / "b").rename(tree.folder / "c")
+    tree.scan()
+    assert left(tree) == ["a/Sent/cat.jpg", "c/écran 1.jpg"]
