@@ -90,9 +90,9 @@ def measure_window(library: Library, home: Path) -> None:
         ("is replaced", dialog.form.moving.click),
     ):
         change()
-        stall = longest_stall(scroll, lambda: dialog.settled)
+        stall = longest_stall(scroll, lambda: dialog.settled, time.process_time)
         assert dialog.plan
-        print(f"longest stall while the plan {what}: {stall * 1000:.0f} ms")
+        print(f"longest stall while the plan {what}: {stall * 1000:.0f} ms of CPU time")
     window.close()
     window.workspace.close()
 

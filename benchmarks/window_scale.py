@@ -74,13 +74,17 @@ def _photo(n: int) -> Photo:
     return Photo(n, n, path, 4_000_000, 1e9, 6000, 4000, "JPEG", taken, None, False, False)
 
 
-def longest_stall(step: Callable[[], object], finished: Callable[[], object]) -> float:
+def longest_stall(
+    step: Callable[[], object],
+    finished: Callable[[], object],
+    clock: Callable[[], float] = time.perf_counter,
+) -> float:
     """The longest gap between turns of the event loop, at each of which `step` is called."""
-    turns = [time.perf_counter()]
+    turns = [clock()]
 
     def turn() -> bool:
         step()
-        turns.append(time.perf_counter())
+        turns.append(clock())
         return turns[-1] - turns[0] > PHASE_SECONDS and bool(finished())
 
     run_until(turn)
