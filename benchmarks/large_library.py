@@ -50,15 +50,21 @@ def candidate_seconds(store: Store, paths: list[Path]) -> float:
     return statistics.median(map(seconds, jobs))
 
 
+def _note_time(moments: list[float], result: object) -> None:
+    moments.append(time.perf_counter())
+
+
 def searches(library: Library, paths: list[Path]) -> None:
     library.prepare_search()
     times, found = [], 0
     for path in paths:
-        start = time.perf_counter()
-        hits = library.search(path, BOX).hits
-        times.append(time.perf_counter() - start)
+        moments = [time.perf_counter()]
+        hits = library.search(path, BOX, on_results=partial(_note_time, moments)).hits
+        times.append(moments[1] - moments[0])
         found += any(hit.verified and hit.photo.name == f"{path.stem[:-1]}b.jpg" for hit in hits)
-    print(f"Box search: median {statistics.median(times):.2f} s; {found} of {len(paths)} found")
+    print(
+        f"Box search, first hits: median {statistics.median(times):.2f} s; {found} of {len(paths)} found"
+    )
 
 
 def adding(home: Path, library: Library) -> None:

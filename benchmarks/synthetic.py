@@ -16,12 +16,24 @@ import numpy as np
 from PIL import Image
 
 from photoclust.errors import Cancelled
+from photoclust.features import fine
+from photoclust.features.appearance import Appearance
 from photoclust.features.description import FEATURES, Description, describe
+from photoclust.features.network import WIDTH
 from photoclust.library.api import Library
 from photoclust.library.scenes import matchables
-from photoclust.library.search.indexing import batches
+from photoclust.library.search.indexing import (
+    SEGMENT_PICTURES,
+    Shelf,
+    batches,
+    index_parts,
+    load_vocabulary,
+)
+from photoclust.retrieval.index import SCORINGS
+from photoclust.retrieval.scoring import terms_of
+from photoclust.retrieval.segments import build_segment
 from photoclust.runtime.tasks import Activity, Progress, Task
-from photoclust.store import descriptions, links
+from photoclust.store import appearances, descriptions, links
 from photoclust.store.database import Store
 from tests import samples
 
@@ -57,6 +69,7 @@ def fill(home: Path, count: int) -> None:
         with suppress(Cancelled):
             library.scan(task=task)
         links.save(store, synthetic, [])
+        _add_fine_features(store, synthetic, rng)
         library.scan()
 
 
@@ -76,8 +89,25 @@ def _describe(store: Store, pictures: list[int], rng: np.random.Generator) -> No
         features = replace(like.features, frames=frames[chosen[:, 0]], descriptors=descriptors)
         return Description(features, like.palette)
 
+    def random_look() -> Appearance:
+        codes = rng.integers(2**64, size=(12, 16, 2), dtype=np.uint64)
+        return Appearance(rng.integers(-127, 128, WIDTH, np.int8), codes)
+
     for batch in batches(pictures, 256):
         descriptions.save(store, [(picture, spliced()) for picture in batch])
+        appearances.save(store, [(picture, random_look()) for picture in batch])
+
+
+def _add_fine_features(store: Store, pictures: list[int], rng: np.random.Generator) -> None:
+    """Each picture borrows some of another's stored features, so that the lists are as long."""
+    parts, live = index_parts(store), matchables.originals(store)
+    vocabulary = load_vocabulary(store, parts.settings, parts.vocabulary)
+    scoring, shelf = SCORINGS[parts.settings.scoring], Shelf(store, parts.vocabulary, fine=True)
+    for batch in batches(pictures, SEGMENT_PICTURES):
+        lent = (matchables.description(store, batch[at]) for at in rng.permutation(len(batch)))
+        terms = [terms_of(each.features[: fine.FEATURES], vocabulary, scoring) for each in lent]
+        palettes = [np.zeros(0, np.uint8)] * len(batch)
+        shelf.add(build_segment(batch, terms, palettes, len(vocabulary.centres)), live)
 
 
 if __name__ == "__main__":
