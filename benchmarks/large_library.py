@@ -62,9 +62,8 @@ def searches(library: Library, paths: list[Path]) -> None:
         hits = library.search(path, BOX, on_results=partial(_note_time, moments)).hits
         times.append(moments[1] - moments[0])
         found += any(hit.verified and hit.photo.name == f"{path.stem[:-1]}b.jpg" for hit in hits)
-    print(
-        f"Box search, first hits: median {statistics.median(times):.2f} s; {found} of {len(paths)} found"
-    )
+    median = statistics.median(times)
+    print(f"Box search: first hits in a median of {median:.2f} s; {found} of {len(paths)} found")
 
 
 def adding(home: Path, library: Library) -> None:

@@ -6,7 +6,7 @@ from photoclust.errors import Cancelled, PhotoclustError
 
 if TYPE_CHECKING:
     from photoclust.library.api import Library
-    from photoclust.model import Group, Hit, Member, Pair, Photo, ScanReport, SearchResult
+    from photoclust.model import Group, Hit, Mark, Member, Pair, Photo, ScanReport, SearchResult
     from photoclust.runtime.tasks import Progress, Task
 
 __version__ = "0.2.0"
@@ -15,6 +15,7 @@ __all__ = [
     "Group",
     "Hit",
     "Library",
+    "Mark",
     "Member",
     "Pair",
     "Photo",

@@ -22,7 +22,8 @@ SETTING_WEIGHT = 0.12  # of the whole pictures' likeness
 # Likeness ends at this cosine of the plain codes, or at this share of the best scores.
 LEAST_COSINE, LEAST_SHARE = 0.42, 0.55
 OTHER_VIEW_SCORE = 0.8  # the most that a thing scores from another standpoint
-OUTLINE_SHARE = 0.7  # of the best patch's score
+# An outline takes in patches down to a share of the best one's score: less where that is faint.
+OUTLINE_SHARES = (0.45, 0.65), (0.45, 0.68)
 EXPANSIONS, SURE_SCORE = 6, 0.58
 WRONG_WEIGHT = 0.5
 _ZOOM = 4  # outlines are placed to this fraction of a patch
@@ -176,7 +177,7 @@ def _outline(heat: np.ndarray) -> np.ndarray:
     smooth = cv2.resize(heat, None, fx=_ZOOM, fy=_ZOOM)
     spot = cv2.GaussianBlur(smooth, (0, 0), 0.6 * _ZOOM).argmax()
     best = smooth.flat[spot]
-    near = smooth >= best - (1 - OUTLINE_SHARE) * abs(best)
+    near = smooth >= best - (1 - np.interp(best, *OUTLINE_SHARES)) * abs(best)
     _, labels, boxes, _ = cv2.connectedComponentsWithStats(near.astype(np.uint8))
     left, top, width, height, _ = boxes[labels.flat[spot]]
     return (corners((width, height)) + np.array([left, top])) / smooth.shape[::-1]

@@ -1,14 +1,15 @@
 """Searching for a whole photo, by the same judgement that groups scenes."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
+from photoclust.features import colour
 from photoclust.features.appearance import unit
 from photoclust.matching.relations import CERTAIN
 from photoclust.matching.verification import Matchable, verify, verify_mirrored, with_standout
 from photoclust.retrieval.candidates import CONTENDERS, colour_weights, mirror_images, standout
-from photoclust.retrieval.likeness import WRONG_WEIGHT, Looks
+from photoclust.retrieval.likeness import WRONG_WEIGHT
 from photoclust.retrieval.searching import (
     BATCH,
     EXPANSION_WEIGHT,
@@ -26,7 +27,9 @@ from photoclust.retrieval.searching import (
 )
 
 LIKENESS_SHARE = 0.6  # of an unverified hit's promise; the index gives the rest
-LEAST_PROMISE = 0.33  # where likeness ends
+HIT_WEIGHT = 0.9  # of a likeness to a verified hit, against one to the query
+COLOUR_WEIGHT, ORDINARY_COLOURS = 0.4, 0.8
+LEAST_PROMISE = 0.28  # where likeness ends
 
 
 def search_photo(
@@ -72,7 +75,8 @@ def search_photo(
 
     down_the_list(list(ranking(scores)), top, look)
     look(list(standouts)[:EXPANSIONS])  # whatever their colours
-    alike = _alike(collection.looks, whole, examples, max(CONTENDERS, top))
+    sure = [hit.picture for hit in hits()[: EXPANSIONS + 1]]
+    alike = _alike(collection, query, whole, sure, examples)
     look(list(alike)[:BATCH])
     for picture in mirror_images(index, -1, description):
         if evidence := verify_mirrored(query, collection.matchable(picture)):
@@ -94,17 +98,30 @@ def search_photo(
 
 
 def _alike(
-    looks: Looks | None, whole: np.ndarray | None, examples: Sequence[Example], count: int
+    collection: Collection,
+    query: Matchable,
+    whole: np.ndarray | None,
+    sure: Sequence[int],
+    examples: Sequence[Example],
 ) -> dict[int, float]:
-    """The pictures with the nearest class tokens, and their cosines."""
-    if looks is None or whole is None:
+    """Best first, by class token and colour: what is like the query, or like its `sure` hits."""
+    if (looks := collection.looks) is None or whole is None:
         return {}
-    marked: dict[bool, list[np.ndarray]] = {True: [whole], False: []}
-    for picture, right, _ in examples:
-        if (row := looks.row_of(picture)) is not None:
-            marked[right].append(unit(looks.stored.wholes[row]))
-    unwanted = WRONG_WEIGHT * np.mean(marked[False], axis=0) if marked[False] else 0
-    cosines = looks.of_wholes(unit(unit(np.sum(marked[True], axis=0)) - unwanted))
-    rows = np.argpartition(-cosines, min(count, len(cosines) - 1))[:count]
-    rows = rows[np.lexsort((rows, -cosines[rows]))]
-    return {int(looks.stored.pictures[row]): float(cosines[row]) for row in rows if looks.live[row]}
+
+    def wholes(pictures: Iterable[int]) -> list[np.ndarray]:
+        rows = (looks.row_of(picture) for picture in pictures)
+        return [unit(looks.stored.wholes[row]) for row in rows if row is not None]
+
+    wrong = [each.picture for each in examples if not each.right]
+    right = wholes(each.picture for each in examples if each.right)
+    unwanted = WRONG_WEIGHT * np.mean(theirs, axis=0) if (theirs := wholes(wrong)) else 0
+    cosines = looks.of_wholes(unit(unit(np.sum([whole, *right], axis=0)) - unwanted))
+    for other in wholes(picture for picture in sure if picture not in wrong):
+        cosines = np.maximum(cosines, HIT_WEIGHT * looks.of_wholes(unit(other - unwanted)))
+    rows = np.argpartition(-cosines, min(CONTENDERS, len(cosines) - 1))[:CONTENDERS]
+    pictures = looks.stored.pictures[rows := rows[looks.live[rows]]]
+    palettes = collection.index.palettes[collection.index.rows_of(pictures)]
+    colours = colour.similarity(palettes, query.description.palette)
+    scores = cosines[rows] + COLOUR_WEIGHT * (colours - ORDINARY_COLOURS)
+    order = np.lexsort((pictures, -scores))
+    return dict(zip(pictures[order].tolist(), scores[order].tolist(), strict=True))

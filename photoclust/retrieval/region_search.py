@@ -84,8 +84,9 @@ class _Search:
         self._look(self._unverified()[:SECOND_TRIES], tilted)
         self._look(self._unseen([each.picture for each in self._alike[:BATCH]]), [upright])
         yield from self._check_doubtful()
-        if expansions := self._expansions():
-            self._leads = ranking.leads(expansions)
+        expansions = self._expansions()
+        if voting := expansions + self._hints():
+            self._leads = ranking.leads(voting)
             self._look(self._unseen(failures := self._unverified()[:SECOND_TRIES]), [upright])
             self._look(failures, expansions)
             self._views += expansions
@@ -167,17 +168,23 @@ class _Search:
         return [p for p in weak + promising if p not in self._checked and p not in self._wrong]
 
     def _expansions(self) -> list[View]:
-        outlines = {picture: outline for picture, right, outline in self._examples if right}
-        views = []
-        for picture in dict.fromkeys([*self._verified()[:EXPANSIONS], *outlines]):
-            match, verified, _ = self._seen.get(picture, _UNSEEN)
-            features = self._collection.features(picture)
-            if match and verified:
-                if not is_mirror(match.homography):
-                    views.append(self._region.seen_in(features, match))
-            elif (outline := outlines[picture]) is not None:
-                views.append(self._region.seen_at(features, outline * features.extent))
-        return views
+        """How the best hits see the region, and those that were marked right."""
+        right = [each.picture for each in self._examples if each.right]
+        return [
+            self._region.seen_in(self._collection.features(picture), seen.match)
+            for picture in dict.fromkeys([*self._verified()[:EXPANSIONS], *right])
+            if (seen := self._seen.get(picture, _UNSEEN)).verified
+            if seen.match and not is_mirror(seen.match.homography)
+        ]
+
+    def _hints(self) -> list[View]:
+        """From unverified hits that were marked right. They vote, but can verify nothing."""
+        return [
+            self._region.seen_at(features, outline * features.extent)
+            for picture, right, outline in self._examples
+            if right and outline is not None and not self._seen.get(picture, _UNSEEN).verified
+            if len(features := self._collection.features(picture))
+        ]
 
 
 def _promise(lead: Lead, seen: Sighting) -> float:

@@ -10,7 +10,7 @@ from photoclust.gui.filters import Filter, date_chip, folder_chip
 from photoclust.gui.grid.view import PhotoGrid
 from photoclust.gui.search.hit_tiles import HitTiles, hit_contents
 from photoclust.gui.search.model_offer import ModelOffer
-from photoclust.gui.widgets.boxes import STRETCH, column, frame, row
+from photoclust.gui.widgets.boxes import STRETCH, column, frame, inset, row
 from photoclust.gui.widgets.buttons import push_button, segmented, tool_button
 from photoclust.gui.widgets.labels import Label
 from photoclust.gui.widgets.notices import Notice, NoticeStack, announce
@@ -43,9 +43,9 @@ class Results(QFrame):
         self._wrong: list[Hit] = []
         self.offer = ModelOffer(workspace)
         self.marking = row(
-            Label(MARKING, scale=0.9, muted=True, wrap=True), spacing=2, margins=(16, 6, 12, 6)
+            Label(MARKING, scale=0.9, muted=True, wrap=True), spacing=2, margins=(10, 4, 4, 4)
         )
-        self._footer = frame(self.marking, "card")
+        self._footer = inset(frame(self.marking, "card"), (8, 6, 8, 8))
         self.setMinimumWidth(WIDTH)
         self.tiles = HitTiles(workspace.thumbnails)
         self.grid = PhotoGrid(workspace, self.tiles, "Search results", TILE_SIZE)

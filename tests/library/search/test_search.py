@@ -86,7 +86,7 @@ def test_the_wall_behind_a_thing_is_not_the_thing(album):
 def test_without_the_model_a_search_says_so_and_still_obeys_marks(album):
     library, query, outlines = album
     photos = {photo.name: photo for photo in library.photos()}
-    marks = Mark(photos["view copy.jpg"], False), Mark(photos["cat.jpg"], True)
+    marks = Mark(photos["view copy.jpg"], False), Mark(photos["cat.jpg"], True, CORNERS.tolist())
     result = library.search(query, BOX, marks=marks)
     assert result.lacks is Lack.MODEL
     assert verified(result).keys() == outlines.keys() - {"view.jpg", "view copy.jpg"}
