@@ -33,18 +33,23 @@ class Ranking:
     def __init__(self, collection: Collection, region: Region, mirrored: View) -> None:
         self._collection, self._region, self._mirror = collection, region, mirrored.homography
         self._votes: list[Votes] = []
-        self._in_mirror = self._agreement(self._poll([mirrored], mirrored=True))
+        self._mirrored = mirrored
+        self._in_mirror: Agreement | None = None
+
+    def add_mirror_image(self) -> None:
+        self._in_mirror = self._agreement(self._poll([self._mirrored], mirrored=True))
 
     def leads(self, views: Sequence[View]) -> dict[int, Lead]:
         """Best first, by the votes of these views and of all before them."""
         self._votes += self._poll(views, mirrored=False)
         index, plain = self._collection.index, self._agreement(self._votes)
-        scores = np.maximum(plain.scores, MIRROR_WEIGHT * self._in_mirror.scores)
+        in_mirror = self._in_mirror or plain
+        scores = np.maximum(plain.scores, MIRROR_WEIGHT * in_mirror.scores)
         rows = index.best(scores, CONTENDERS)
         leads = {}
         for row, how_far in zip(rows.tolist(), standout(scores[rows]), strict=True):
             if scores[row] > plain.scores[row]:
-                lead = Lead(how_far, self._in_mirror.placement(row) @ self._mirror, True)
+                lead = Lead(how_far, in_mirror.placement(row) @ self._mirror, True)
             elif scores[row] > 0:
                 lead = Lead(how_far, plain.placement(row), False)
             else:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from photoclust.matching.homography import project
+from photoclust.matching.homography import jacobians, project
 from photoclust.matching.regions import TILT_ANGLES, Region, View, is_mirror
 from photoclust.retrieval.likeness import Alike, Look
 from photoclust.retrieval.region_ranking import Lead, Ranking
@@ -22,9 +22,11 @@ from photoclust.retrieval.searching import (
 )
 from photoclust.retrieval.sightings import VERIFIED_SUPPORT, Sighter, Sighting
 
+FIRST_LOOKS = 16  # before anything is shown
 SECOND_TRIES = 10  # best-ranked failures that are tried in the other views
 CHECKS, MOST_CHECKS = 10, 50  # on originals: at a time while that finds hits, and in one search
 GLANCES = 36  # at the next pictures, by the model alone
+STEEPEST_AMONG = 20
 PROMISING = 1.0  # standout; a few inliers in a picture that has less are chance
 FIRM_SUPPORT = 25  # below it a check on the original is worth its time
 # An unverified hit's promise: by its patches, by a glance at its place, and at most by the index.
@@ -37,8 +39,8 @@ _UNSEEN, _NO_LEAD = Sighting(), Lead(0, np.eye(3), False)
 def search_region(
     collection: Collection, region: Region, look: Look | None, examples: Sequence[Example], top: int
 ) -> Iterator[list[Found]]:
-    """The hits, best first, each time that they firm up: from what is stored, from the originals
-    of doubtful ones, and from how the hits see the region."""
+    """The hits, best first, each time that they firm up: from one view, from all views, from the
+    originals of doubtful ones, and from how the hits see the region."""
     search = _Search(collection, region, look, examples, top)
     for _ in search.steps(top):
         yield listed(search.results(), examples, top)
@@ -68,29 +70,30 @@ class _Search:
         self._collection, self._region, self._examples = collection, region, examples
         self._sighter, self._look_is_known = Sighter(collection, region, look), look is not None
         self._alike = _alike(collection, look, examples, top)
-        self._views = list(collection.run(region.view, [None, *TILT_ANGLES]))
+        self._views = [region.view(None)]
         self._mirrored = self._views[0].mirrored()
         self._leads: dict[int, Lead] = {}
         self._seen: dict[int, Sighting] = {}
         self._checked: dict[int, Lead] = {}  # each with the lead that was followed
+        self._expanded: set[int] = set()
         self._wrong = {each.picture for each in examples if not each.right}
 
     def steps(self, top: int) -> Iterator[None]:
-        upright, *tilted = self._views
+        (upright,) = self._views
         ranking = Ranking(self._collection, self._region, self._mirrored)
-        self._leads = ranking.leads(self._views)
-        down_the_list(list(self._leads), top, lambda pictures: self._look(pictures, [upright]))
+        self._leads = ranking.leads([upright])
+        self._look(list(self._leads)[:FIRST_LOOKS], [upright])
+        yield
+        self._views += (tilted := list(self._collection.run(self._region.view, TILT_ANGLES)))
+        ranking.add_mirror_image()
+        self._leads = ranking.leads(tilted)
+        down_the_list(list(self._leads), top, self._look_straight_on)
         yield
         self._look(self._unverified()[:SECOND_TRIES], tilted)
         self._look(self._unseen([each.picture for each in self._alike[:BATCH]]), [upright])
         yield from self._check_doubtful()
-        expansions = self._expansions()
-        if voting := expansions + self._hints():
-            self._leads = ranking.leads(voting)
-            self._look(self._unseen(failures := self._unverified()[:SECOND_TRIES]), [upright])
-            self._look(failures, expansions)
-            self._views += expansions
-            yield from self._check_doubtful(CHECKS // 2)
+        yield from self._expand(ranking, self._hints())
+        yield from self._expand(ranking, [])  # a new hit may be steeper still
         if self._look_is_known:
             self._glance_further()
         yield
@@ -112,8 +115,21 @@ class _Search:
                 extent = self._collection.features(picture).extent
                 yield Found(picture, unproved(promise), None, outline / extent)
 
-    def _look(self, pictures: Sequence[int], views: Sequence[View]) -> int:
-        """Match each picture with each view, and count those that are now verified."""
+    def _expand(self, ranking: Ranking, hints: list[View]) -> Iterator[None]:
+        expansions = self._expansions()
+        if expansions or hints:
+            self._leads = ranking.leads(expansions + hints)
+            failures = self._unverified()[:SECOND_TRIES]
+            self._look(self._unseen(failures), self._views[:1])
+            alike = [
+                a.picture for a in self._alike if not self._seen.get(a.picture, _UNSEEN).verified
+            ]
+            self._look(list(dict.fromkeys(failures + alike[:BATCH])), expansions)
+            self._views += expansions
+            yield from self._check_doubtful(CHECKS // 2)
+
+    def _look(self, pictures: Sequence[int], views: Sequence[View]) -> None:
+        """Match each picture with each view."""
 
         def find(picture: int) -> Sighting:
             mirrored = [self._mirrored] if self._leads.get(picture, _NO_LEAD).mirrored else []
@@ -125,6 +141,11 @@ class _Search:
             refuted = picture in self._checked and new.support < FIRM_SUPPORT
             if (new.verified, new.support) > (old.verified, old.support) and not refuted:
                 self._seen[picture] = new
+
+    def _look_straight_on(self, pictures: Sequence[int]) -> int:
+        """Count those that are verified."""
+        new = [p for p in pictures if p not in self._seen or self._leads[p].mirrored]
+        self._look(new, self._views[:1])
         return sum(self._seen[picture].verified for picture in pictures)
 
     def _unseen(self, pictures: Sequence[int]) -> list[int]:
@@ -168,14 +189,23 @@ class _Search:
         return [p for p in weak + promising if p not in self._checked and p not in self._wrong]
 
     def _expansions(self) -> list[View]:
-        """How the best hits see the region, and those that were marked right."""
+        """How some hits that have not yet joined see the region: best, steepest, marked right."""
+        hits = self._verified()
+        steepest = sorted(hits[:STEEPEST_AMONG], key=self._slant)[-1:]
         right = [each.picture for each in self._examples if each.right]
+        first = [] if self._expanded else hits[:EXPANSIONS]
+        new = [p for p in dict.fromkeys([*first, *steepest, *right]) if p not in self._expanded]
+        self._expanded.update(new)
         return [
             self._region.seen_in(self._collection.features(picture), seen.match)
-            for picture in dict.fromkeys([*self._verified()[:EXPANSIONS], *right])
+            for picture in new
             if (seen := self._seen.get(picture, _UNSEEN)).verified
             if seen.match and not is_mirror(seen.match.homography)
         ]
+
+    def _slant(self, picture: int) -> float:
+        place = self._seen[picture].place(np.eye(3))
+        return float(np.linalg.cond(jacobians(place, self._region.outline.mean(axis=0)[None])[0]))
 
     def _hints(self) -> list[View]:
         """From unverified hits that were marked right. They vote, but can verify nothing."""
