@@ -29,7 +29,7 @@ from photoclust.retrieval.searching import (
 LIKENESS_SHARE = 0.6  # of an unverified hit's promise; the index gives the rest
 HIT_WEIGHT = 0.9  # of a likeness to a verified hit, against one to the query
 COLOUR_WEIGHT, ORDINARY_COLOURS = 0.4, 0.8
-LEAST_PROMISE = 0.28  # where likeness ends
+LEAST_PROMISE, LEAST_LIKENESS = 0.28, 0.2  # where likeness ends
 
 
 def search_photo(
@@ -92,7 +92,8 @@ def search_photo(
         promise = promise_of(how_far := ranked.get(picture, 0), supports.get(picture, 0))
         if alike:
             promise += LIKENESS_SHARE * (alike.get(picture, 0) - promise)
-        if promise >= LEAST_PROMISE if alike else how_far >= LEAST_STANDOUT:
+        is_alike = promise >= LEAST_PROMISE and alike.get(picture, 0) >= LEAST_LIKENESS
+        if is_alike if alike else how_far >= LEAST_STANDOUT:
             rest.append(Found(picture, unproved(promise), None))
     return listed([*hits(), *rest], examples, top)
 
