@@ -14,7 +14,7 @@ from photoclust.library.search.individuals import search_individual
 from photoclust.library.search.originals import original
 from photoclust.library.search.queries import Framing, Image
 from photoclust.library.search.snapshots import Snapshot, Snapshots
-from photoclust.matching.homography import project, stays_convex
+from photoclust.matching.homography import project, signed_area, stays_convex
 from photoclust.model import Box, Hit, Lack, Mark, Photo, Point, Quad, SearchResult
 from photoclust.retrieval.photo_search import search_photo
 from photoclust.retrieval.region_search import search_region
@@ -107,7 +107,9 @@ class Searcher:
 
 def _example(mark: Mark, snapshot: Snapshot) -> Example:
     photo = mark.photo
-    outline = None if mark.quad is None else np.divide(mark.quad, (photo.width, photo.height))
+    outline = None
+    if mark.quad is not None and abs(signed_area(np.array(mark.quad))) >= 1:
+        outline = np.divide(mark.quad, (photo.width, photo.height))
     return Example(snapshot.originals.get(photo.picture, photo.picture), mark.right, outline)
 
 
