@@ -8,15 +8,16 @@ position around one of 300 spots, and one in five a caption and keywords.
 
 import argparse
 import io
-import itertools
 import json
 import os
+import shutil
 import time
 from collections.abc import Callable
 from contextlib import closing
 from functools import partial
 from pathlib import Path
 
+import numpy as np
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
@@ -79,7 +80,7 @@ def build(home: Path, count: int) -> None:
             library.albums.create(f"Trip {number}", items[number::ALBUMS])
 
 
-def time_library(library: Library, home: Path) -> None:
+def time_library(library: Library) -> None:
     listing = cpu_seconds(library.items)
     print(f"{'listing every item':44}{listing:7.3f} s")
 
@@ -114,13 +115,11 @@ def time_library(library: Library, home: Path) -> None:
     for album in every[:2]:
         albums.delete(album)
     library.sidecars.write()
-    for album in every:
-        albums.restore(album)
     timed("excluding a pattern, with regrouping", lambda: library.exclude(patterns=["*.gif"]))
     timed("a rescan with it", lambda: library.scan(quick=True))
     library.include(patterns=["*.gif"])
     timed("a rescan without", lambda: library.scan(quick=True))
-    with closing(Store(home / "library")) as store:
+    with closing(Store(library.path)) as store:
         folders = {Path(photo.path).parent for photo in items}
         descriptions = [folder / "metadata.json" for folder in folders]
         for path in descriptions:
@@ -131,7 +130,6 @@ def time_library(library: Library, home: Path) -> None:
             for time_of in "first", "next":
                 name = f"{len(folders):,} Takeout albums, the {time_of} time"
                 timed(name, lambda: take_in_albums(store))
-            db.conn.rollback()
         for path in descriptions:
             path.unlink()
 
@@ -150,25 +148,24 @@ def time_window(library: Library) -> None:
     def report(
         what: str, act: Callable[[], object], done: Callable[[], object] = lambda: 1
     ) -> None:
-        """The processor's time is the whole process's, so it counts waiting for a worker too."""
-        turns = [(time.perf_counter(), time.process_time())]
+        """The main thread's own work is the least that a stall can be. The whole process's is the
+        most on an idle machine, since workers do not hold the interpreter all the time."""
+        clocks = time.thread_time, time.process_time, time.perf_counter
+        turns = [[clock() for clock in clocks]]
 
         def turn() -> bool:
-            turns.append((time.perf_counter(), time.process_time()))
+            turns.append([clock() for clock in clocks])
             return len(turns) > 20 and bool(done()) and window.page.settled and catalog.settled
 
         act()
         run_until(turn)
-        gaps = [(b[0] - a[0], b[1] - a[1]) for a, b in itertools.pairwise(turns)]
-        clock, cpu = (1000 * max(own) for own in zip(*gaps, strict=True))
-        print(
-            f"{what:36}{turns[-1][1] - turns[0][1]:8.2f} s{cpu:8.0f} ms{clock:8.0f} ms", flush=True
-        )
+        stalls = "".join(f"{1000 * gap:9.0f} ms" for gap in np.diff(turns, axis=0).max(axis=0))
+        print(f"{what:32}{turns[-1][1] - turns[0][1]:8.2f} s{stalls}", flush=True)
 
     def flag(chosen: Callable[[], list[Photo]], kind: Flag | None) -> None:
         flagger.set(chosen(), kind)
 
-    print(f"{'':36}{'CPU in all':>10}{'stall, CPU':>11}{'by clock':>11}")
+    print(f"{'longest stall by:':32}{'(all CPU)':>10}{'main':>12}{'process':>12}{'clock':>12}")
     report("showing all photos", lambda: None)
     report("scrolling alone", lambda: None)
     report("the first search", lambda: photos.name_field.setText("july 2014"))
@@ -217,8 +214,9 @@ def main() -> None:
         with Unscanned(home / "library") as library, smooth_interpreter():
             time_window(library)
     if options.only != "window":
-        with Library(home / "library") as library:
-            time_library(library, home)
+        shutil.rmtree(home / "copy", ignore_errors=True)
+        with Library(shutil.copytree(home / "library", home / "copy")) as library:
+            time_library(library)
 
 
 if __name__ == "__main__":

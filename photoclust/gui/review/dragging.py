@@ -115,6 +115,7 @@ class Dragging(QObject):
         if (target := self._target()) is not None:
             stroke_rounded(painter, grid.places.section_rect(target), theme.ACCENT, 10, 3)
         corner = self._pointer + QPointF(12, grid.top + 12)
+        corner.setX(max(corner.x(), 4))  # over the sidebar, it stays in view beside it
         ghost = fitted(photo.width, photo.height, QRectF(0, 0, GHOST, GHOST))
         ghost.moveTopLeft(corner)
         grid.tiles.paint_picture(painter, ghost, ghost, photo)
