@@ -115,6 +115,7 @@ def time_library(library: Library) -> None:
     for album in every[:2]:
         albums.delete(album)
     library.sidecars.write()
+    library.scan(quick=True)  # reads the files that were put back
     timed("excluding a pattern, with regrouping", lambda: library.exclude(patterns=["*.gif"]))
     timed("a rescan with it", lambda: library.scan(quick=True))
     library.include(patterns=["*.gif"])
@@ -124,7 +125,7 @@ def time_library(library: Library) -> None:
         descriptions = [folder / "metadata.json" for folder in folders]
         for path in descriptions:
             path.write_text(json.dumps({"title": path.parent.name}))
-        with store.writing() as db:
+        with store.writing():
             others = [OtherFile(os.fsencode(path), "other", "") for path in descriptions]
             save(store, CatalogUpdate(others=others))
             for time_of in "first", "next":
