@@ -27,7 +27,7 @@ class SidecarCommand(QObject):
         self._dialog: QProgressDialog | None = None
         commands = workspace.commands
         action = commands.add("File", "&Write XMP Sidecars…", self._count)
-        commands.menus["File"].insertAction(commands.menus["File"].actions()[2], action)
+        commands.menus["File"].insertAction(commands.menus["File"].actions()[-2], action)
         self._progressed.connect(self._show_progress)
 
     def _count(self) -> None:

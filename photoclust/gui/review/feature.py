@@ -22,7 +22,7 @@ def add_to(window: MainWindow) -> None:
     GroupCommands(window, page.editor)
     menu = commands.menus["File"]
     quit_section = menu.actions()[-2]
-    for text, run in ("&Import Verdicts…", _import), ("Export &Verdicts…", _export):
+    for text, run in ("Impor&t Verdicts…", _import), ("Export &Verdicts…", _export):
         action = commands.add("File", text, partial(run, page))
         menu.insertAction(quit_section, action)
 
