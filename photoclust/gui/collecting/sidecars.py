@@ -25,9 +25,10 @@ class SidecarCommand(QObject):
         super().__init__(workspace)
         self._workspace, self._counting = workspace, Latest(workspace.jobs)
         self._dialog: QProgressDialog | None = None
-        commands = workspace.commands
-        action = commands.add("File", "&Write XMP Sidecars…", self._count)
-        commands.menus["File"].insertAction(commands.menus["File"].actions()[-2], action)
+        menu = workspace.commands.menus["File"]
+        quit_section = menu.actions()[-2]
+        action = workspace.commands.add("File", "&Write XMP Sidecars…", self._count)
+        menu.insertAction(quit_section, action)
         self._progressed.connect(self._show_progress)
 
     def _count(self) -> None:
