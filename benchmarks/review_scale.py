@@ -12,11 +12,12 @@ from typing import TypeVar
 
 import numpy as np
 
+from photoclust.grouping.weighing import RESEMBLANCE
 from photoclust.library.api import Library
 from photoclust.library.scenes.regrouping import regroup_scenes
 from photoclust.matching.relations import Link
 from photoclust.model import Relation
-from photoclust.store import links, verdicts
+from photoclust.store import links, resemblances, verdicts
 
 T = TypeVar("T")
 SCENE = 4  # photos, all linked with each other
@@ -44,6 +45,9 @@ def fill(library: Library, count: int, judged: int) -> None:
             rows,
         )
         links.save(store, [], found)
+        looks = [(*pair, 0.9, 0.1, rng.uniform(0.7, 0.95), 0.5, np.nan) for pair in firm]
+        looks += [(*pair, 0.8, 0.05, rng.uniform(0.4, 0.7), 0.5, np.nan) for pair in weak]
+        resemblances.save(store, np.array(looks, RESEMBLANCE))
         for number, (a, b) in enumerate(weak[:judged]):
             verdicts.add(store, a, b, number % 2 == 0)
 
@@ -61,6 +65,7 @@ def main() -> None:
     parser.add_argument("--verdicts", type=int, default=2000)
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch, Library(scratch) as library:
+        library.photos()  # or the first use would cluster before anything is timed
         fill(library, args.photos, args.verdicts)
         review, photos = library.review, library.photos()
         timed("Clustering, at the end of a first scan", lambda: regroup_scenes(library._store))
