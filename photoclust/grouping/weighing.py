@@ -34,7 +34,8 @@ FIRMEST = 4, 14
 # A link's weight grows by this power of e with its likeness or, without the model, its colours.
 LIKENESS_PULL, COLOUR_PULL = 4, 2
 UNMATCHED_COVERAGE = 0.05  # what a pair that only looks alike counts as
-LEAST_COVERAGE = 1e-5
+# Without the model nothing speaks for a panorama that meets at its rims, so more is granted.
+LEAST_COVERAGE, LEAST_COVERAGE_UNSEEN = 1e-5, 0.01
 BURST_SECONDS, PLACE_SECONDS = 3, 120
 # Clocks can be wrong, and a scanner has one too, so a burst's frames must also be this alike.
 BURST_LIKENESS, BURST_COLOURS = 0.5, 0.9
@@ -50,7 +51,7 @@ def weigh(links: np.ndarray, resemblances: np.ndarray) -> np.ndarray:
     pairs, matched, looks = _side_by_side(links, resemblances)
     seen = np.isfinite(looks["likeness"])
     coverage = np.where(matched["inliers"] > 0, matched["coverage"], UNMATCHED_COVERAGE)
-    explained = np.sqrt(np.maximum(coverage, LEAST_COVERAGE))
+    explained = np.sqrt(coverage.clip(np.where(seen, LEAST_COVERAGE, LEAST_COVERAGE_UNSEEN)))
 
     by_details = _log_odds(np.fmax(matched["score"], looks["unmatched"]))
     by_details = np.minimum(by_details, np.interp(explained, (0, 1), FIRMEST))
