@@ -1,4 +1,5 @@
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 
@@ -43,7 +44,7 @@ def test_the_keeper_is_not_just_the_larger_file(winner, loser, change, source, w
     for edit in Edit(1, 2, change, 1, source), Edit(2, 1, change.reversed(), 1, source):
         order, reason = rank_pictures(candidates, [edit])
         assert order == [1, 2]
-        assert words in sentence(reason, None, None)
+        assert words in sentence(reason, SimpleNamespace(kind="photo"), None)
 
 
 def at(taken, facts=PLAIN, offset=None):

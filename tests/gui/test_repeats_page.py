@@ -3,7 +3,7 @@ import shutil
 from PySide6.QtCore import Qt
 
 from tests import samples
-from tests.gui.driving import LEFT, go, press, wait
+from tests.gui.driving import LEFT, go, press, settle, wait
 
 
 def test_a_repeated_folder_is_explained_viewed_and_offered_for_clean_up(
@@ -17,7 +17,9 @@ def test_a_repeated_folder_is_explained_viewed_and_offered_for_clean_up(
 
     shutil.copytree(folder / "trip", folder / "<b>old", copy_function=shutil.copy)
     window.workspace.scanner.rescan()
-    wait(qtbot, lambda: page.model.folders and page.settled)
+    wait(qtbot, lambda: len(window.workspace.catalog.duplicates.value.items) == 2)
+    settle(qtbot, window)
+    wait(qtbot, lambda: page.model.folders and len(page.model.folders[0].pairs) == 2)
     assert page.model.index(0).data() == (
         "photos/<b>old. Holds the same photos as photos/trip. Identical files"
     )

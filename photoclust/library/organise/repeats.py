@@ -61,9 +61,8 @@ def repeated_folders(store: Store, task: Task) -> list[RepeatedFolder]:
         path, holder = _around(r.photo for r in own), _around(r.keeper for r in own)
         holder = holder if _is_within(holder, roots) else ""
         kept = {removal.keeper.id for removal in own}
-        mutual = not _is_within(path, (os.path.join(holder, ""),)) and len(kept) == len(
-            _span(holder, every)
-        )
+        beside = bool(holder) and not _is_within(path, (os.path.join(holder, ""),))
+        mutual = beside and len(kept) == len(_span(holder, every))
         found.append(
             RepeatedFolder(
                 path,
@@ -71,7 +70,7 @@ def repeated_folders(store: Store, task: Task) -> list[RepeatedFolder]:
                 tuple((removal.photo, removal.keeper) for removal in own),
                 sum(removal.digest == removal.keeper_digest for removal in own),
                 sum(removal.photo.size for removal in own),
-                bool(holder) and mutual and all(removal.swappable for removal in own),
+                mutual and all(r.swappable or r.digest == r.keeper_digest for r in own),
                 len(_span(path, others)),
             )
         )
