@@ -22,12 +22,14 @@ from photoclust.retrieval.searching import (
 )
 from photoclust.retrieval.sightings import VERIFIED_SUPPORT, Sighter, Sighting
 
+PARTS = 4
 FIRST_LOOKS = 16  # before anything is shown
 SECOND_TRIES = 10  # best-ranked failures that are tried in the other views
 CHECKS, MOST_CHECKS = 10, 50  # on originals: at a time while that finds hits, and in one search
-GLANCES = 36  # at the next pictures, by the model alone
+GLANCES, GLANCES_A_STEP = 90, 30  # at the next pictures, by the model alone
 STEEPEST_AMONG = 20
 PROMISING = 1.0  # standout; a few inliers in a picture that has less are chance
+CLEAR_STANDOUT = 1.5  # a lead with less waits for the model's glance before it shows
 FIRM_SUPPORT = 25  # below it a check on the original is worth its time
 # An unverified hit's promise: by its patches, by a glance at its place, and at most by the index.
 BY_PATCHES = (0.2, 0.4, 0.6, 1), (0, 0.15, 0.6, 1)
@@ -81,12 +83,14 @@ class _Search:
     def steps(self, top: int) -> Iterator[None]:
         (upright,) = self._views
         ranking = Ranking(self._collection, self._region, self._mirrored)
-        self._leads = ranking.leads([upright])
+        # Half of its features find what is plain to see. Parts keep several threads busy.
+        parts = [View(upright.features[start::PARTS], upright.homography) for start in range(PARTS)]
+        self._leads = ranking.leads(parts[: PARTS // 2])
         self._look(list(self._leads)[:FIRST_LOOKS], [upright])
         yield
         self._views += (tilted := list(self._collection.run(self._region.view, TILT_ANGLES)))
         ranking.add_mirror_image()
-        self._leads = ranking.leads(tilted)
+        self._leads = ranking.leads(parts[PARTS // 2 :] + tilted)
         down_the_list(list(self._leads), top, self._look_straight_on)
         yield
         self._look(self._unverified()[:SECOND_TRIES], tilted)
@@ -95,7 +99,7 @@ class _Search:
         yield from self._expand(ranking, self._hints())
         yield from self._expand(ranking, [])  # a new hit may be steeper still
         if self._look_is_known:
-            self._glance_further()
+            yield from self._glance_further()
         yield
 
     def results(self) -> Iterator[Found]:
@@ -106,7 +110,9 @@ class _Search:
                 yield Found(picture, seen.support / (seen.support + VERIFIED_SUPPORT), seen.match)
                 continue
             lead = self._checked.get(picture) or self._leads.get(picture, _NO_LEAD)
-            promise = _promise(lead, seen)
+            promise = _promise(
+                lead, seen, CLEAR_STANDOUT if self._look_is_known else LEAST_STANDOUT
+            )
             if each := alike.get(picture):
                 promise += (1 - promise) * float(np.interp(each.score, *BY_PATCHES))
                 yield Found(picture, unproved(promise), None, each.outline)
@@ -174,13 +180,16 @@ class _Search:
             if not any(each.verified for each in found[count // 2 :]):
                 return
 
-    def _glance_further(self) -> None:
+    def _glance_further(self) -> Iterator[None]:
         def glance_at(picture: int) -> Sighting:
             known = self._seen.get(picture, _UNSEEN)
             return self._sighter.at_a_glance(picture, known, self._leads[picture].homography)
 
         further = [p for p in self._unverified() if p not in self._checked][:GLANCES]
-        self._seen.update(zip(further, list(self._collection.run(glance_at, further)), strict=True))
+        for start in range(0, len(further), GLANCES_A_STEP):
+            batch = further[start : start + GLANCES_A_STEP]
+            self._seen.update(zip(batch, list(self._collection.run(glance_at, batch)), strict=True))
+            yield
 
     def _doubtful(self) -> list[int]:
         """Weak hits first, since they may be wrong. Then by rank."""
@@ -217,11 +226,11 @@ class _Search:
         ]
 
 
-def _promise(lead: Lead, seen: Sighting) -> float:
+def _promise(lead: Lead, seen: Sighting, least_standout: float) -> float:
     """Of the place that the features point to; 0 if it is not worth showing."""
     by_index = BY_INDEX * promise_of(lead.standout, seen.support)
     if seen.likeness is not None:
         by_glance = float(np.interp(seen.likeness, *BY_GLANCE))
         return by_glance and by_glance + (1 - by_glance) * by_index
     # With enough inliers and still not verified, it is the wall behind, or other lettering.
-    return by_index if lead.standout >= LEAST_STANDOUT and seen.support < VERIFIED_SUPPORT else 0
+    return by_index if lead.standout >= least_standout and seen.support < VERIFIED_SUPPORT else 0

@@ -19,7 +19,7 @@ SHORTLIST = 24  # always verified
 BATCH = 8  # verified at a time beyond those, for as long as hits keep coming
 EXPANSIONS = 3  # hits whose features join the query
 EXPANSION_WEIGHT = 0.5
-LEAST_STANDOUT = 1.5  # below it, what the index alone proposes is as good as random
+LEAST_STANDOUT = 1.0  # without the model, the list ends where unrelated pictures begin
 _HALFWAY_STANDOUT = 5
 _CHANCE_SUPPORT = 4
 

@@ -64,8 +64,16 @@ class Sighter:
     def _with_likeness(self, known: Sighting, rough: np.ndarray, rgb: np.ndarray) -> Sighting:
         if self._look is None or (network := self._collection.network) is None:
             return known
-        seen = glance(network, self._region.cut_from(rgb, known.place(rough), GLANCE_SIDE))
-        return known._replace(likeness=float(seen @ self._look.alone))
+        alone = self._look.alone
+
+        def looked_at(sighting: Sighting) -> Sighting:
+            pixels = self._region.cut_from(rgb, sighting.place(rough), GLANCE_SIDE)
+            return sighting._replace(likeness=float(glance(network, pixels) @ alone))
+
+        # A few inliers can misplace what the votes placed well.
+        is_shaky = PLACING_SUPPORT <= known.support < VERIFIED_SUPPORT
+        options = map(looked_at, [known, Sighting()] if is_shaky else [known])
+        return max(options, key=lambda sighting: sighting.likeness or 0)
 
     def _judged(
         self, matches: list[Match], picture: int, rgb: np.ndarray | None = None
