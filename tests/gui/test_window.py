@@ -6,6 +6,7 @@ import threading
 
 import pytest
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QTextDocument
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QWidget
 
 from photoclust.errors import PhotoclustError
@@ -16,6 +17,7 @@ from photoclust.gui.look import theme
 from photoclust.gui.pages.arranging import Order
 from photoclust.gui.scanning import ScanState
 from photoclust.gui.search.results import Results
+from photoclust.gui.widgets.dialogs import message
 from photoclust.gui.window import MainWindow
 from photoclust.library.api import Library
 from tests import samples
@@ -342,3 +344,15 @@ def test_a_lost_cache_is_announced_and_rebuilt(qtbot, launch, folder, tmp_path, 
         wait(qtbot, lambda: len(window.workspace.catalog.duplicates.value.items) == 1)
         settle(qtbot, window)
         assert "is being rebuilt" in told[0]
+
+
+@pytest.mark.parametrize("words", [3, 12, 40])
+def test_a_dialogs_heading_is_never_clipped(window, words):
+    box = message(window, "Move " * words + "?", "Some more")
+    box.show()
+    label, text = box.findChild(QLabel, "qt_msgbox_label"), QTextDocument()
+    text.setDocumentMargin(0)
+    text.setDefaultFont(label.font())
+    text.setHtml(label.text())
+    assert text.idealWidth() <= label.width()
+    box.close()

@@ -21,7 +21,7 @@ def confirm_plan(
 ) -> None:
     files = wording.tally([removal.photo for removal in plan.removals])
     if plan.companions:
-        files += f" and {wording.count(len(plan.companions), 'companion file')}"
+        files += f", with {wording.count(len(plan.companions), 'companion file')},"
     if plan.risky:
         notes = [f"You picked {plan.risky:,} that photoclust would have kept.", *notes]
     if plan.carried:

@@ -1,8 +1,10 @@
 """Messages and questions."""
 
+import textwrap
 from collections.abc import Callable
 
 from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QFontMetrics
 from PySide6.QtWidgets import (
     QDialogButtonBox,
     QInputDialog,
@@ -17,6 +19,7 @@ from photoclust.gui.look.icons import app_icon
 from photoclust.gui.wording import printable, tooltip
 
 WIDTH, ICON_SIZE = 380, 52
+HEADING_LETTERS = 70
 SCREEN_SHARE = 0.94  # leaves room for a title bar, whose height is not known until it shows
 
 
@@ -32,11 +35,17 @@ def message(parent: QWidget | None, title: str, *lines: str) -> QMessageBox:
     box.setIconPixmap(app_icon().pixmap(ICON_SIZE))
     box.setContentsMargins(8, 10, 8, 6)
     box.setTextFormat(Qt.TextFormat.RichText)
-    box.setText(tooltip(title))
+    # Qt neither wraps nor makes room for a heading that has a least width.
+    heading, metrics = (
+        textwrap.wrap(printable(title), HEADING_LETTERS),
+        QFontMetrics(theme.font(strong=True)),
+    )
+    width = max([WIDTH, *(metrics.horizontalAdvance(line) + 8 for line in heading)])
+    box.setText(tooltip(*heading))
     box.setInformativeText("".join(map(tooltip, lines)))
     box.setAccessibleName(printable(title))
     box.setStyleSheet(
-        f"#qt_msgbox_label {{ font-weight: 600; min-width: {WIDTH}px; }}"
+        f"#qt_msgbox_label {{ font-weight: 600; min-width: {width}px; }}"
         f"#qt_msgbox_informativelabel {{ color: {theme.MUTED.name()}; }}"
     )
     return box
