@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
-from PIL import Image, JpegImagePlugin
+from PIL import ExifTags, Image, JpegImagePlugin
 
 from photoclust.files.content import IsVideo, read_photo
 from photoclust.files.opening import Opened, Size, decoder_errors, open_photo, open_poster
 from photoclust.files.rendering import render
+from photoclust.logs import tolerating
 from photoclust.runtime.workers import in_a_worker
 
 
@@ -31,6 +32,7 @@ class Decoded:
     profile: bytes | None  # ICC, describing `pixels`; None for sRGB
     orientation: int  # the EXIF orientation applied; 1 where the format's decoder turns the pixels
     jpeg: JpegCoding | None
+    exposed: int  # the number of pixels that the EXIF gives, which resizers often leave; else 0
 
 
 def decode(
@@ -49,7 +51,13 @@ def decode(
         opened = in_a_worker(partial(open_poster, longest=longest), os.fspath(source))
     image, profile = render(opened, longest, srgb=srgb)
     return Decoded(
-        np.asarray(image), opened.size, opened.format, profile, opened.orientation, _coding(opened)
+        np.asarray(image),
+        opened.size,
+        opened.format,
+        profile,
+        opened.orientation,
+        _coding(opened),
+        _exposed(opened),
     )
 
 
@@ -60,6 +68,13 @@ def decode_preview(jpeg: bytes, *, grey: bool = False) -> np.ndarray:
         if grey:
             image.draft("L", None)
         return np.asarray(image)
+
+
+def _exposed(opened: Opened) -> int:
+    with tolerating("Reading EXIF", Exception):  # Pillow fails on broken EXIF in many ways
+        tags, names = opened.image.getexif().get_ifd(ExifTags.IFD.Exif), ExifTags.Base
+        return int(tags.get(names.ExifImageWidth, 0)) * int(tags.get(names.ExifImageHeight, 0))
+    return 0
 
 
 def _coding(opened: Opened) -> JpegCoding | None:

@@ -7,6 +7,8 @@ from photoclust.matching.copies.findings import Comparison, Finding, PicturePair
 
 EXACT_MISFIT = 0.05  # grey levels: no other picture could account for the copy better
 LOOSE_MISFIT = 0.3  # beyond it a proof could hide a retouch, as those of WebP files can
+# Another frame's misfit is clearly worse from so many times ours, and so many grey levels more.
+WORSE_TIMES, WORSE_BY = 1.05, 0.01
 
 Comparisons = Mapping[PicturePair, Comparison]
 
@@ -56,6 +58,7 @@ class _Descent:
         self._comparisons = comparisons
         directed = {direction(pair, found, rank): found for pair, found in comparisons.items()}
         self._edits = {pair for pair, found in directed.items() if found.changed}
+        self._frames = {p for p, found in comparisons.items() if found.finding == Finding.LOOKALIKE}
         edited = {edit for _, edit in self._edits}
         # A small copy may be too coarse to show a retouch. It then belongs to the original.
         claims = sorted(
@@ -95,7 +98,8 @@ class _Descent:
             roots = [source for source in sources if source not in self._sources]
             sure = [source for source in roots if (source, copy) not in self._doubted]
             # A proof against an edit does not outweigh a likely descent from its original.
-            if sure and (sure[0] == roots[0] or self._is_exact(sure[0], copy)):
+            likeliest = sure and sure[0] == roots[0] and not self._has_rival(copy, roots)
+            if likeliest or (sure and self._is_exact(sure[0], copy)):
                 proved[copy] = sure[0]
             elif roots:
                 probable[copy] = roots[0]
@@ -108,9 +112,21 @@ class _Descent:
             pairs.add((above_a, above_b))
             for picture, own, other in (a, above_a, above_b), (b, above_b, above_a):
                 proved = picture != own and (own, picture) not in self._doubted
-                if not (picture in self._certain or (proved and (own, other) in self._edits)):
+                certain = picture in self._certain and pair_of(own, other) not in self._frames
+                if not (certain or (proved and (own, other) in self._edits)):
                     pairs.add((picture, other))
         return {pair_of(a, b) for a, b in pairs if a != b}
+
+    def _has_rival(self, copy: int, sources: list[int]) -> bool:
+        """Another frame accounts for it about as well as the first source. Then it has lost the
+        noise that tells frames apart, and may be all that is left of a third."""
+        best, *others = sources
+        limit = WORSE_TIMES * self._comparisons[pair_of(best, copy)].misfit + WORSE_BY
+        return any(
+            self._comparisons[pair_of(other, copy)].misfit <= limit
+            for other in others
+            if pair_of(best, other) in self._frames
+        )
 
     def _is_exact(self, source: int, copy: int) -> bool:
         return self._comparisons[pair_of(source, copy)].finding == Finding.IDENTICAL

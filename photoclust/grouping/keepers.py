@@ -93,7 +93,8 @@ def from_editor(facts: Facts) -> bool:
 
 
 def from_camera(facts: Facts) -> bool:
-    return bool(facts.camera) and not from_editor(facts)
+    """No camera writes WebP or AVIF, so there a camera's tags were carried over."""
+    return bool(facts.camera) and not from_editor(facts) and facts.format not in ("WebP", "AVIF")
 
 
 def is_heic_original(facts: Facts) -> bool:

@@ -75,6 +75,13 @@ def test_a_copy_belongs_to_the_frame_that_fits_best():
     assert families(truth, truth).originals == {3: 2}
 
 
+def test_a_copy_that_fits_two_frames_alike_is_only_probable():
+    truth = {(1, 2): Comparison(Finding.LOOKALIKE), (1, 3): copy_of(1, 1.3)}
+    for misfit, proved, probable in (1.32, {}, {3: 1}), (1.45, {3: 1}, {}):
+        truth[2, 3] = copy_of(2, misfit)
+        assert families(truth, truth)[:2] == (proved, probable)
+
+
 def test_many_copies_take_one_comparison_each():
     found = families(list(combinations(RANK, 2)), {(1, n): copy_of(1) for n in RANK})
     assert len(found.comparisons) == len(found.originals) == len(RANK) - 1

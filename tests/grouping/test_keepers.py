@@ -5,7 +5,14 @@ import pytest
 
 from photoclust.files.facts import Facts
 from photoclust.grouping.duplicates import join_edits
-from photoclust.grouping.keepers import Contender, Edit, believed, changes_from, rank_pictures
+from photoclust.grouping.keepers import (
+    Contender,
+    Edit,
+    believed,
+    changes_from,
+    likely_origin,
+    rank_pictures,
+)
 from photoclust.grouping.moments import Timing, timing
 from photoclust.library.duplicates.wording import edit_label, sentence
 from photoclust.matching.copies.findings import Comparison, Finding
@@ -68,6 +75,12 @@ def at(taken, facts=PLAIN, offset=None):
 )
 def test_what_the_files_say_can_undo_a_proof(source, copy, first, left):
     assert believed(Comparison(Finding.COPY, first), source, copy) == left
+
+
+@pytest.mark.parametrize("format", ["WebP", "AVIF"])
+def test_a_cameras_tags_do_not_make_a_larger_conversion_the_likelier_original(format):
+    enlarged = replace(CAMERA, format=format, width=2 * CAMERA.width, height=2 * CAMERA.height)
+    assert likely_origin(CAMERA) < likely_origin(enlarged)
 
 
 def test_labels_follow_edits_of_edits():

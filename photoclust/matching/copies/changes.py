@@ -157,6 +157,22 @@ class Changes:
         misfit = MISFIT * self._prediction.resized * blocks.rms(expected)
         return self.calm.novelty / float(np.hypot(NOISE, misfit))
 
+    @property
+    def foreign_grain(self) -> float:
+        """A codec's finest detail in calm blocks that does not follow the source's, as a share of
+        that. A codec drops grain or keeps it, but does not replace it."""
+        found, expected = (own[:, blocks.DETAIL & ~blocks.COARSE] for own in self.calm[:2])
+        if not self._copy.codec or blocks.rms(expected) < 0.8:  # no grain: it adds only its blocks
+            return 0
+        shared = np.vdot(found, expected) / (found.size * blocks.rms(found) + 1)
+        return float((blocks.rms(found) - shared) / (blocks.rms(expected) + 0.5))
+
+    @property
+    def blurring(self) -> float:
+        """Of the source's lines of print, the worst."""
+        lines = self._prediction.source.lines
+        return max((line.blurring(self._copy.luma, self._expected) for line in lines), default=0)
+
     @cached_property
     def printed(self) -> bool:
         """It is a page or a screen, whose siblings are equal but for a few marks."""

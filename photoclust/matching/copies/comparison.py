@@ -14,6 +14,8 @@ TINT = 1.05  # grey levels
 CHANGED = 2  # so many times a limit is a change; what lies between is doubtful
 # Grey levels at the worst pixel. An encoder that errs by more could hide a changed digit.
 PEAK, PRINTED_PEAK, COLOUR_PEAK = 32, 16, 8
+LEGIBLE = 0.35  # of the contrast of a stamp's ink: an error beyond it could be another stroke
+FOREIGN_GRAIN = 0.7
 # Detail may weaken or gain by these factors. Beyond them, someone blurred or sharpened.
 SLIGHTLY, SOFTENED, SHARPENED = 1.13, 0.76, 2
 OVERHANG = 2.5  # pixels that a resizer may cut off
@@ -101,7 +103,9 @@ def _judge(claim: Claim) -> Finding:
     exact = claim.source.lossless and copy.lossless and not prediction.resized
     if exact and cv2.norm(claim.source.pixels, copy.pixels, cv2.NORM_INF) > 1:
         return Finding.PROBABLE
-    return Finding.COPY if max(spot, tint, peak, changes.noise) <= 1 else Finding.PROBABLE
+    noise = max(changes.noise, changes.foreign_grain / FOREIGN_GRAIN)
+    proved = max(spot, tint, peak, noise) <= 1 and changes.blurring <= LEGIBLE
+    return Finding.COPY if proved else Finding.PROBABLE
 
 
 def _two_exposures(onward: Claim, back: Claim) -> bool:

@@ -84,8 +84,16 @@ def likelier(onward: Claim, back: Claim) -> tuple[Claim, bool]:
 
     The source of `onward` is the one that can hold more, and wins if nothing tells.
     """
-    rescaled = abs(onward.source.shape[0] - onward.copy.shape[0]) > 2
-    return _of_two_sizes(onward, back) if rescaled else _of_one_size(onward, back)
+    large, small = onward.source, onward.copy
+    if abs(large.shape[0] - small.shape[0]) <= 2:
+        return _of_one_size(onward, back)
+    claim, certain = _of_two_sizes(onward, back)
+    # The smaller has the size that its EXIF gives. The larger gives that size too, or is a
+    # conversion that gives none. Tags can be wrong, so they alone prove nothing.
+    stale = large.exposed == small.area or (large.codec and not large.exposed)
+    if small.exposed == small.area and stale:
+        return back, certain and claim is back
+    return claim, certain
 
 
 def _of_two_sizes(down: Claim, up: Claim) -> tuple[Claim, bool]:

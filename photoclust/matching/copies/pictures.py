@@ -12,6 +12,7 @@ from photoclust.files.decoding import Decoded, JpegCoding
 from photoclust.files.opening import upright
 from photoclust.files.tones import to_rgb
 from photoclust.matching.copies import blocks
+from photoclust.matching.copies.lettering import Line, lines_of_print
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,10 +25,19 @@ class CodedPicture:
     lossless: bool = False
     orientation: int = 1
     profile: bytes | None = None  # ICC; None for sRGB
+    exposed: int = 0  # the number of pixels that its EXIF gives
 
     @classmethod
     def of(cls, file: Decoded, *, lossless: bool) -> Self:
-        return cls(file.pixels, file.format, file.jpeg, lossless, file.orientation, file.profile)
+        return cls(
+            file.pixels,
+            file.format,
+            file.jpeg,
+            lossless,
+            file.orientation,
+            file.profile,
+            file.exposed,
+        )
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -65,6 +75,10 @@ class CodedPicture:
         whole = blocks.padded(self.pixels, side=2)
         half = cv2.resize(whole, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
         return list(cv2.split(cv2.cvtColor(half, cv2.COLOR_RGB2YCrCb)))[1:]
+
+    @cached_property
+    def lines(self) -> list[Line]:
+        return lines_of_print(self.pixels)
 
     @cached_property
     def in_srgb(self) -> Self:

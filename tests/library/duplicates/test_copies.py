@@ -16,12 +16,13 @@ from photoclust.library.duplicates.groups import duplicate_groups
 from photoclust.library.inventory.updating import update_inventory
 from photoclust.matching.relations import Change
 from photoclust.runtime.tasks import Task
-from photoclust.store import duplicates
+from photoclust.store import duplicates, verdicts
 from tests import samples
 from tests.files.made import dng_of, encoded, exif_of
 from tests.matching.variants import CHANGES, COPIES, jpeg, noisy, opened
 
 TAKEN = 0x9003
+SUBSECONDS = 0x9291
 CAPTION = 0x010E
 
 
@@ -123,6 +124,47 @@ def test_another_capture_time_is_another_exposure(shelf):
     shelf.link("a.jpg", "b.jpg", Change.NONE)
     assert shelf.labels() == []
     assert len(duplicates.lookalikes(shelf.store)) == 1
+
+
+@pytest.mark.parametrize(
+    "times", [[("00", ""), ("01", "")], [("00", "10"), ("00", "35")], [("00", "00"), ("00", "05")]]
+)
+def test_a_reduced_frame_is_told_by_a_second_or_a_part_of_one(shelf, times):
+    first, second = (
+        exif_of(detail={TAKEN: f"2021:06:14 12:30:{whole}", SUBSECONDS: part})
+        for whole, part in times
+    )
+    shelf.put("a.jpg", jpeg(CAT, 95, exif=first))
+    shelf.put("b.webp", encoded(samples.scaled(CAT, 0.5), "WEBP", quality=90, exif=second))
+    shelf.scan()
+    assert shelf.labels() == []
+
+
+def test_a_reduced_frame_goes_only_for_the_frame_that_it_clearly_fits_best(shelf):
+    frames = [jpeg(noisy(CAT, 2, seed), 93) for seed in range(3)]
+    shelf.put("0.jpg", frames[0])
+    shelf.put("1.jpg", frames[1])
+    shelf.put("small.webp", COPIES["smaller WebP"](opened(frames[2])))
+    shelf.scan()
+    assert shelf.removals() == {}
+    assert shelf.labels()[0]["small.webp"] == "Probable copy"
+    shelf.put("2.jpg", frames[2])
+    shelf.scan()
+    assert shelf.removals() in ({}, {"small.webp": "2.jpg"})
+    shelf.put("half.jpg", COPIES["half size"](opened(frames[2])))
+    shelf.scan()
+    assert shelf.removals()["half.jpg"] == "2.jpg"
+
+
+def test_a_probable_copy_that_was_marked_as_different_is_none(shelf):
+    shelf.put("a.png", encoded(CAT, "PNG"))
+    speck = CAT.copy()
+    speck.putpixel((99, 99), tuple(level + 3 for level in CAT.getpixel((99, 99))))
+    shelf.put("b.png", encoded(speck, "PNG"))
+    shelf.scan()
+    ((copy, source),) = duplicates.probable(shelf.store).items()
+    verdicts.add(shelf.store, copy, source, same=False)
+    assert duplicates.probable(shelf.store) == {}
 
 
 def test_the_full_size_look_overrules_a_link_between_frames(shelf):

@@ -7,7 +7,8 @@ from PIL import Image, ImageDraw
 
 from photoclust.files import profiles
 from photoclust.files.decoding import decode
-from photoclust.matching.copies.comparison import compare
+from photoclust.matching.copies.comparison import FOREIGN_GRAIN, compare
+from photoclust.matching.copies.direction import Claim
 from photoclust.matching.copies.findings import Finding
 from tests import samples
 from tests.files.made import encoded, exif_of, run
@@ -97,6 +98,58 @@ def scanned(digit):
 )
 def test_one_other_digit_is_never_a_copy(make, codec):
     assert not comparison(jpeg(make(8), 93), COPIES[codec](make(3))).proves
+
+
+def faintly_stamped(digit, ground, ink, turned=False):
+    picture = opened(original())
+    draw = ImageDraw.Draw(picture)
+    draw.rectangle((400, 330, 600, 400), ground)
+    draw.text((450, 365), f"'98 7 1{digit}", ink, font_size=16)
+    return picture.rotate(90 * turned, expand=True)
+
+
+@pytest.mark.parametrize("way", [*CODECS, "quality 40"])
+@pytest.mark.parametrize(
+    "look",
+    [
+        ((165, 168, 155), (255, 150, 30)),
+        ((165, 168, 155), (255, 150, 30), True),
+        ((215, 210, 230), (240, 240, 245)),
+    ],
+    ids=["colour alone", "turned", "faint"],
+)
+def test_a_stamp_that_the_reduced_file_cannot_show_is_not_taken_on_trust(look, way):
+    reduced = COPIES[way](samples.scaled(faintly_stamped(9, *look), 0.6))
+    assert not comparison(jpeg(faintly_stamped(8, *look), 93), reduced).proves
+
+
+@pytest.mark.parametrize("way", [*CODECS, "half size"])
+def test_a_copy_with_a_legible_stamp_is_proved(way):
+    first = jpeg(faintly_stamped(8, (40, 50, 60), (255, 200, 60)), 93)
+    assert saved(first).lines
+    assert comparison(first, COPIES[way](opened(first)))[:2] == (Finding.COPY, 1)
+
+
+@pytest.mark.parametrize("format", ["WEBP", "AVIF", "JPEG"])
+def test_the_size_in_the_exif_tells_an_enlargement_where_the_pixels_cannot(format):
+    sky = Image.linear_gradient("L").resize((320, 240)).convert("RGB")
+    exif = exif_of(detail={0xA002: 320, 0xA003: 240})
+    camera = jpeg(sky, 90, exif=exif)
+    large = encoded(samples.scaled(opened(camera), 1.5), format, exif=exif)
+    assert comparison(camera, large).source == 1
+
+
+def test_a_reduction_with_its_own_size_in_the_exif_is_still_a_copy():
+    first = jpeg(opened(original()), 95, exif=exif_of(detail={0xA002: 600, 0xA003: 400}))
+    half = jpeg(samples.scaled(opened(first), 0.5), exif=exif_of(detail={0xA002: 300, 0xA003: 200}))
+    assert comparison(first, half)[:2] == (Finding.COPY, 1)
+
+
+def test_a_codec_that_kept_another_frames_grain_is_no_copy():
+    first, second = (jpeg(noisy(samples.photo("rocket"), 3, seed), 93) for seed in (1, 2))
+    own, other = (saved(encoded(opened(frame), "WEBP", quality=88)) for frame in (first, second))
+    grains = [Claim(saved(first), copy).changes.foreign_grain for copy in (own, other)]
+    assert grains[0] < FOREIGN_GRAIN < grains[1]
 
 
 @pytest.mark.parametrize("name", ["coffee", "cat", "astronaut"])
