@@ -86,7 +86,7 @@ def _told_apart(photo: Photo, other: Photo) -> str:
 
 
 def sentence(reason: Reason, photo: Photo, reference: Photo) -> str:
-    if photo.kind == "video" and reason in _VIDEO_SENTENCES:
+    if reason in _VIDEO_SENTENCES and photo.kind == "video":
         return _VIDEO_SENTENCES[reason]
     if reason == Reason.LOSSY_SOURCE:
         return f"The {reference.format} holds the same pixels, and was made from it."

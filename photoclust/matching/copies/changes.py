@@ -169,9 +169,11 @@ class Changes:
 
     @property
     def blurring(self) -> float:
-        """Of the source's lines of print, the worst."""
+        """Of the source's lines of print, the worst. One that was found several times, as by the
+        gaps between its strokes, counts by its clearest reading."""
         lines = self._prediction.source.lines
-        return max((line.blurring(self._copy.luma, self._expected) for line in lines), default=0)
+        read = [(line, line.blurring(self._copy.luma, self._expected)) for line in lines]
+        return max((min(n for own, n in read if own.covers(line)) for line in lines), default=0)
 
     @cached_property
     def printed(self) -> bool:

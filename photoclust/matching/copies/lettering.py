@@ -11,7 +11,7 @@ from photoclust.matching.copies import blocks
 SIDE = 1200  # pixels at most, at which print is sought
 STROKE = 7  # pixels: ink is thinner than this
 FAINT = 6  # grey levels by which ink stands out at least
-# Times that ink is stronger than the marks above and below its line. Few things are finely coloured.
+# Times that ink is stronger than the marks above and below its line. Fine colour is rarer.
 ALONE, ALONE_IN_COLOUR = 5, 3
 MARGIN = 0.15  # the share of the frame, along each edge, in which stamps are put
 
@@ -20,6 +20,11 @@ class Line(NamedTuple):
     corner: np.ndarray  # top and left, in shares of the frame
     size: np.ndarray  # height and width, likewise
     ink: np.ndarray  # 1 on the strokes
+
+    def covers(self, other: "Line") -> bool:
+        ends = np.minimum(self.corner + self.size, other.corner + other.size)
+        shared = (ends - np.maximum(self.corner, other.corner)).clip(0)
+        return bool(shared.prod() > 0.75 * other.size.prod())
 
     def blurring(self, found: np.ndarray, expected: np.ndarray) -> float:
         """The worst error of luma on the line, as a share of the ink's contrast in luma.
