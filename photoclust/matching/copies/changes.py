@@ -192,7 +192,7 @@ def _usual(error: np.ndarray, busy: np.ndarray) -> np.ndarray:
     left = [len(order) >> half for half in range(1, 20) if len(order) >> half >= LEAST_BIN]
     bins = list(pairwise([0, *(len(order) - count for count in left), len(order)]))
     middles = [levels[(start + end) // 2] for start, end in bins]
-    usual = [np.quantile(errors[start:end], USUAL) for start, end in bins]
+    usual = [np.sort(errors[start:end])[round(USUAL * (end - start - 1))] for start, end in bins]
     beyond = np.sqrt(np.maximum(busy / max(middles[-1], 1), 1))
     return np.interp(busy, middles, usual).astype(np.float32) * beyond
 
