@@ -71,7 +71,8 @@ class _Descent:
         copies = {claim[-1] for claim in claims}
         refused_by: dict[int, int] = {}  # the best rank among the originals that a picture failed
         for (source, copy), found in directed.items():
-            if not found.proves and source not in copies:
+            # A copy of an original is bound to differ from that original's edits.
+            if not (found.proves or source in copies or (source in edited and found.changed)):
                 refused_by[copy] = min(rank[source], refused_by.get(copy, rank[source]))
         self._doubted: set[tuple[int, int]] = set()
         for is_edited, unproved, misfit, source_rank, source, copy in claims:

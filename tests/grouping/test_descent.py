@@ -43,6 +43,15 @@ def test_a_loose_copy_that_fails_its_original_is_not_given_to_a_retouch():
         assert families(truth, truth).originals == {}
 
 
+def test_a_loose_copy_of_the_original_is_no_edit_of_a_retouch_that_ranks_first():
+    truth = {
+        (1, 2): Comparison(Finding.RETOUCH, 2),
+        (1, 3): Comparison(Finding.RETOUCH, 1),
+        (2, 3): copy_of(2, 2.4),
+    }
+    assert families(truth, truth).originals == {3: 2}
+
+
 def test_an_exact_copy_of_a_retouch_belongs_to_it():
     retouch = Comparison(Finding.RETOUCH, 1)
     truth = {(1, 2): retouch, (1, 3): retouch, (2, 3): copy_of(2)}
