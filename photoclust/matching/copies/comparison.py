@@ -104,7 +104,9 @@ def _judge(claim: Claim) -> Finding:
     if exact and cv2.norm(claim.source.pixels, copy.pixels, cv2.NORM_INF) > 1:
         return Finding.PROBABLE
     noise = max(changes.noise, changes.foreign_grain / FOREIGN_GRAIN)
-    proved = max(spot, tint, peak, noise) <= 1 and changes.blurring <= LEGIBLE
+    # At the same size a JPEG's steps vouch for luma, so only ink that has next to none is in doubt.
+    legible = LEGIBLE * (5 if copy.jpeg and not prediction.resized else 1)
+    proved = max(spot, tint, peak, noise) <= 1 and changes.blurring <= legible
     return Finding.COPY if proved else Finding.PROBABLE
 
 
