@@ -63,7 +63,8 @@ def examine_edit(a: int, first: CodedPicture, b: int, second: CodedPicture) -> C
     if not certain and claim.misfit > min(onward.misfit, back.misfit):
         return Comparison(Finding.UNCLEAR)
     shown = claim.changes.noise <= 1
-    return Comparison(Finding.EDIT if shown else Finding.UNCLEAR, a if claim is onward else b)
+    source = None if not certain else a if claim is onward else b
+    return Comparison(Finding.EDIT if shown else Finding.UNCLEAR, source)
 
 
 def _prepared(

@@ -187,3 +187,10 @@ def test_a_supposed_edit_with_noise_of_its_own_is_the_next_frame():
     frames = noisy(scene, 2, 1), noisy(captioned(scene.copy()), 2, 2)
     first, second = (saved(jpeg(frame, 93)) for frame in frames)
     assert examine_edit(1, first, 2, second).finding == Finding.LOOKALIKE
+
+
+@pytest.mark.parametrize("name", ["cat", "coffee", "rocket"])
+def test_of_two_edits_of_a_lost_original_neither_came_first(name):
+    picture = samples.photo(name)
+    plain, mirrored = (saved(jpeg(each, 92)) for each in (picture, ImageOps.mirror(picture)))
+    assert examine_edit(1, plain, 2, mirrored).source is None
