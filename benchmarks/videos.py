@@ -66,7 +66,7 @@ def ffmpeg(*arguments: object) -> None:
 
 def decode_all(path: Path) -> None:
     with av.open(path) as container:
-        container.streams.video[0].thread_count = 1
+        container.streams.video[0].cctx.thread_count = 1
         for _ in container.decode(video=0):
             pass
 

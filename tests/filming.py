@@ -35,8 +35,9 @@ def film(
         options = {"libx264": {"crf": str(crf), "preset": "veryfast"}}.get(codec, {})
         options = {"x265-params": "log-level=0"} if codec == "libx265" else options
         track = container.add_stream(codec, rate, options)
-        track.width, track.height = size
-        track.pix_fmt, track.thread_count = "yuvj420p" if codec == "mjpeg" else "yuv420p", 1
+        coder = track.cctx
+        coder.width, coder.height = size
+        coder.pix_fmt, coder.thread_count = "yuvj420p" if codec == "mjpeg" else "yuv420p", 1
         sounds = [container.add_stream("aac", SOUND_RATE, layout="mono") for _ in tunes]
         for number in range(round(seconds * rate)):
             time = start + number / rate

@@ -3,7 +3,7 @@
 from fnmatch import fnmatch
 from pathlib import PurePath
 
-IMPORTED_BY_NAME = ["pillow_heif.HeifImagePlugin", "pillow_jxl", "sqlite_utils"]
+IMPORTED_BY_NAME = ["pillow_heif.HeifImagePlugin", "sqlite_utils"]
 # Dependencies import these if they happen to be installed.
 UNUSED_MODULES = [
     "IPython",

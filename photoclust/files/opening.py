@@ -35,7 +35,6 @@ _PLUGINS = {
     "WebP": ("PIL.WebPImagePlugin", "WEBP"),
     "AVIF": ("PIL.AvifImagePlugin", "AVIF"),
     "HEIC": ("pillow_heif.HeifImagePlugin", "HEIF"),
-    "JPEG XL": ("pillow_jxl", "JXL"),
 }
 _UPRIGHT = {
     2: Image.Transpose.FLIP_LEFT_RIGHT,
@@ -79,8 +78,8 @@ def open_photo(data: bytes, longest: int | None = None, budget: int = MOST_PIXEL
             return Opened(psd.flattened(document), name, document.size, 1, psd.profile_of(document))
         if name == "JPEG" and not data.endswith(END_OF_JPEG):
             data += END_OF_JPEG  # so that a file that was cut short shows what it has
-        if name == "JPEG XL":  # its plugin decodes as it opens
-            check_size(jpeg_xl.read_header(data).size, budget)
+        if name == "JPEG XL":
+            return _open_jpeg_xl(data, budget)
         if data.startswith(b"MM\0+"):
             data = tiff.as_classic(data)
         module, plugin = _PLUGINS[name]
@@ -111,6 +110,22 @@ def open_photo(data: bytes, longest: int | None = None, budget: int = MOST_PIXEL
             # The decoder stops within the last block that it was given.
             file.tell() - 2 * image.decodermaxblock if isinstance(image, JpegImageFile) else 0,
         )
+
+
+def _open_jpeg_xl(data: bytes, budget: int) -> Opened:
+    """Through the plugin's decoder, since its image class does not load in Pillow 13.1."""
+    from pillow_jxl import Decoder
+
+    check_size(jpeg_xl.read_header(data).size, budget)
+    is_wrapped_jpeg, layout, content, profile, _ = Decoder(num_threads=0)(data)
+    if is_wrapped_jpeg:
+        image: Image.Image = Image.open(io.BytesIO(content), formats=["JPEG"])
+        image.load()
+        orientation, profile = exif_orientation(image) or 1, image.info.get("icc_profile", profile)
+    else:  # the decoder turns the pixels, and widens floats of 16 bits
+        mode = layout.mode.replace("F;16", "F")
+        image, orientation = Image.frombytes(mode, (layout.width, layout.height), content), 1
+    return Opened(image, "JPEG XL", turned(image.size, orientation), orientation, profile or None)
 
 
 def open_poster(path: str, longest: int | None) -> Opened:
@@ -167,8 +182,7 @@ def exif_orientation(image: Image.Image) -> int | None:
 def _orientation_left(image: Image.Image, name: str, data: bytes) -> int:
     if name == "HEIC":
         return _heic_orientation(image, data)
-    # These decoders turn the pixels themselves, except for a JPEG wrapped in JPEG XL.
-    if name in ("TIFF", "JPEG XL") and not getattr(image, "jpeg", False):
+    if name == "TIFF":  # its decoder turns the pixels
         return 1
     return exif_orientation(image) or 1
 

@@ -182,7 +182,7 @@ def open_container(path: AnyPath) -> Iterator[tuple[InputContainer, BinaryIO]]:
     options = {"format_whitelist": ",".join(CONTAINERS)}
     with opened_file(path) as file, decoder_errors("video"):
         try:
-            with av.open(file, "r", container_options=options, metadata_errors="replace") as opened:
+            with av.open(file, "r", container_options=options) as opened:
                 yield opened, file
         except OSError as error:
             # EINVAL is a seek to where a damaged index points.

@@ -62,8 +62,8 @@ def video_said(
     found, container = Embedded(), video.container
     said, texts = found.said, set()
     for owner in container, *container.streams:
-        tags = [(_MAKERS.sub("", key.lower()), text) for key, text in owner.metadata.items()]
-        texts |= {text.encode() for _, text in tags if text}
+        tags = [(_MAKERS.sub("", _shown(k).lower()), text) for k, text in owner.metadata.items()]
+        texts |= {_as_written(text) for _, text in tags if text}
         # The date that comes with its time zone goes first.
         for name, text in sorted(
             tags, key=lambda tag: _DATES.index(tag[0]) if tag[0] in _DATES else 0
@@ -71,7 +71,8 @@ def video_said(
             _read_tag(said, name, text.strip())
     for chapter in container.chapters():
         start = round(float(chapter["start"] * (chapter["time_base"] or 0)), 1)
-        said.add(Extra.CHAPTERS, "chapter", f"{start} {chapter['metadata'].get('title')}".encode())
+        title = chapter["metadata"].get("title")
+        said.add(Extra.CHAPTERS, "chapter", _as_written(f"{start} {title}"))
     for track in further_tracks(video):
         extra = Extra.SUBTITLES if track.type == "subtitle" else Extra.TRACKS
         if isinstance(track, AttachmentStream):
@@ -93,7 +94,7 @@ def _read_tag(said: Said, name: str, text: str) -> None:
     if not text or _TECHNICAL.fullmatch(name) or (name == "language" and text in _UNSET_LANGUAGES):
         return
     if name in _SOFTWARE:
-        said.software = said.software or text
+        said.software = said.software or _shown(text)
         return
     said.fields += 1
     if name in _DATES and (moment := _moment(text)):
@@ -102,14 +103,23 @@ def _read_tag(said: Said, name: str, text: str) -> None:
     elif name in _POSITIONS and (place := _ISO_6709.fullmatch(text.partition("/")[0])):
         said.add_position(float(place[1]), float(place[2]))
         exif.add_altitude(said, float(place[3] or 0))
-        said.add_text("Iptc4xmpCore:Location", text.partition("/")[2].encode())
+        said.add_text("Iptc4xmpCore:Location", _as_written(text.partition("/")[2]))
     elif name in _TEXTS:
-        said.add_text(_TEXTS[name], text.encode())
+        said.add_text(_TEXTS[name], _as_written(text))
     elif name == "keywords":
         for keyword in text.split(","):
-            said.add_text("dc:subject", keyword.encode())
+            said.add_text("dc:subject", _as_written(keyword))
     else:
-        said.add_data(Extra.FIELDS, text.encode(), f"video:{name}")
+        said.add_data(Extra.FIELDS, _as_written(text), f"video:{name}")
+
+
+def _as_written(text: str) -> bytes:
+    """PyAV keeps the bytes that are not UTF-8 as surrogates."""
+    return text.encode(errors="surrogateescape")
+
+
+def _shown(text: str) -> str:
+    return _as_written(text).decode(errors="replace")
 
 
 def _moment(text: str) -> Moment | None:

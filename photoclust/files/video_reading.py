@@ -126,7 +126,7 @@ def _end(video: Video, stated: float | None) -> float:
             video.seek(time)
             for packet in video.container.demux():
                 keep_alive()
-                if packet.size and packet.stream.type in ("video", "audio"):
+                if packet.size and packet.stream and packet.stream.type in ("video", "audio"):
                     end = max(end or 0, video.end_of(packet))
         if end is not None:
             return end

@@ -38,7 +38,7 @@ def read_tracks(path: AnyPath, digest: bytes) -> Tracks:
         for packet in container.demux():
             keep_alive()
             if packet.size:
-                read[packet.stream.index].add(packet)
+                read[packet.stream_index].add(packet)
         picture = read[video.track.index]
         sound = None if video.sound is None else read[video.sound.index]
         further = {track.index: read[track.index].digest() for track in further_tracks(video)}
@@ -69,7 +69,7 @@ class _Track:
         self._digest = xxhash.xxh3_128(self._codec.encode())
         if isinstance(coder, av.AudioCodecContext):
             self._digest.update(f"{coder.sample_rate} {coder.channels}".encode())
-        self._headed = self._codec == "aac" and not coder.extradata
+        self._headed = self._codec == "aac" and not (coder and coder.extradata)
         self._units, self._settings = _UNITS.get(self._codec), set[bytes]()
         if self._units:
             self._unframing = BitStreamFilterContext(f"{self._codec}_mp4toannexb", track)
