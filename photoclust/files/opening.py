@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from PIL import ExifTags, Image
+from PIL import ExifTags, Image, UnidentifiedImageError
 from PIL.JpegImagePlugin import JpegImageFile
 
 from photoclust.errors import Problem, Unreadable
@@ -36,6 +36,7 @@ _PLUGINS = {
     "AVIF": ("PIL.AvifImagePlugin", "AVIF"),
     "HEIC": ("pillow_heif.HeifImagePlugin", "HEIF"),
 }
+_EXIF = b"Exif\0\0"
 _UPRIGHT = {
     2: Image.Transpose.FLIP_LEFT_RIGHT,
     3: Image.Transpose.ROTATE_180,
@@ -85,7 +86,7 @@ def open_photo(data: bytes, longest: int | None = None, budget: int = MOST_PIXEL
         module, plugin = _PLUGINS[name]
         importlib.import_module(module)
         file = io.BytesIO(data)
-        image: Image.Image = Image.open(file, formats=[plugin])
+        image = _open_jpeg(file) if name == "JPEG" else Image.open(file, formats=[plugin])
         size = image.size
         check_size(size)
         drafted = longest and image.draft(None, fitted(size, longest))
@@ -112,6 +113,19 @@ def open_photo(data: bytes, longest: int | None = None, budget: int = MOST_PIXEL
         )
 
 
+def _open_jpeg(file: io.BytesIO) -> Image.Image:
+    """Pillow reads the EXIF as it opens a file, and gives up on some that is broken."""
+    try:
+        return Image.open(file, formats=["JPEG"])
+    except UnidentifiedImageError:
+        data = file.getvalue()
+        file.seek(max(data.find(_EXIF), 0))
+        file.write(bytes(len(_EXIF)))
+        image = Image.open(file, formats=["JPEG"])
+        image.info["exif"] = next(c for _, c in split_jpeg(data).metadata if c.startswith(_EXIF))
+        return image
+
+
 def _open_jpeg_xl(data: bytes, budget: int) -> Opened:
     """Through the plugin's decoder, since its image class does not load in Pillow 13.1."""
     from pillow_jxl import Decoder
@@ -119,7 +133,7 @@ def _open_jpeg_xl(data: bytes, budget: int) -> Opened:
     check_size(jpeg_xl.read_header(data).size, budget)
     is_wrapped_jpeg, layout, content, profile, _ = Decoder(num_threads=0)(data)
     if is_wrapped_jpeg:
-        image: Image.Image = Image.open(io.BytesIO(content), formats=["JPEG"])
+        image = _open_jpeg(io.BytesIO(content))
         image.load()
         orientation, profile = exif_orientation(image) or 1, image.info.get("icc_profile", profile)
     else:  # the decoder turns the pixels, and widens floats of 16 bits

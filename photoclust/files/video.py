@@ -184,6 +184,8 @@ def open_container(path: AnyPath) -> Iterator[tuple[InputContainer, BinaryIO]]:
         try:
             with av.open(file, "r", container_options=options) as opened:
                 yield opened, file
+        except av.error.MemoryError as error:  # its answer to an absurd count in an index
+            raise Unreadable(Problem.DAMAGED, "video") from error
         except OSError as error:
             # EINVAL is a seek to where a damaged index points.
             if isinstance(error, av.FFmpegError) or error.errno == errno.EINVAL:

@@ -63,6 +63,7 @@ def video_said(
     said, texts = found.said, set()
     for owner in container, *container.streams:
         tags = [(_MAKERS.sub("", _shown(k).lower()), text) for k, text in owner.metadata.items()]
+        tags = [(n, part) for n, text in tags for part in _values(n, text)]
         texts |= {_as_written(text) for _, text in tags if text}
         # The date that comes with its time zone goes first.
         for name, text in sorted(
@@ -111,6 +112,11 @@ def _read_tag(said: Said, name: str, text: str) -> None:
             said.add_text("dc:subject", _as_written(keyword))
     else:
         said.add_data(Extra.FIELDS, _as_written(text), f"video:{name}")
+
+
+def _values(name: str, text: str) -> list[str]:
+    """FFmpeg joins those of a tag that is stated twice, as in the head and in a list of keys."""
+    return text.split(";") if name in _DATES + _POSITIONS else [text]
 
 
 def _as_written(text: str) -> bytes:

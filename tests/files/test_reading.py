@@ -4,7 +4,7 @@ from contextlib import suppress
 import numpy as np
 import pytest
 import tifffile
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 from PIL import Image, ImageCms
 
@@ -159,6 +159,7 @@ def damaged(data, damage, start):
 
 
 @given(DAMAGE)
+@example([(478, 1)])
 def test_broken_exif_never_costs_the_photo(damage):
     exif = exif_of({271: "Maker", 274: 1, 282: 72.0}, detail={36867: "2021:06:14"}, gps=GPS)
     facts = facts_of(with_segment(JPEG, 0xE1, damaged(exif, damage, 6)))

@@ -79,6 +79,15 @@ def test_an_iphones_date_place_and_camera(tmp_path, take):
     assert facts.extras == {"GPS position"}
 
 
+def test_titles_in_another_encoding_are_told_apart(tmp_path, take):
+    marks = set()
+    for title in "Дача", "Люди":
+        path = remux(take, tmp_path / "a.mkv", tags={"title": "four"})
+        path.write_bytes(path.read_bytes().replace(b"four", title.encode("cp1251"), 1))
+        marks.add(read(path).facts.marks)
+    assert len(marks) == 2
+
+
 @pytest.mark.parametrize("name", ["a.mp4", "a.mkv"])
 def test_a_video_that_was_cut_short_is_damaged(tmp_path, take, name):
     options = {"movflags": "faststart"} if name == "a.mp4" else {}
