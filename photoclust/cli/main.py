@@ -1,40 +1,57 @@
 """The commands, and the one place where errors become messages."""
 
+import importlib
 import io
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import click
 
 from photoclust import __version__
-from photoclust.cli import (
-    cleaning,
-    collecting,
-    configuring,
-    dating,
-    excluding,
-    exporting,
-    gathering,
-    keeping,
-    listing,
-    modelling,
-    organising,
-    reviewing,
-    scanning,
-    searching,
-    sidecars,
-)
 from photoclust.cli.options import library_option
 from photoclust.cli.output import printable
 from photoclust.errors import PhotoclustError
 
+# Each has `COMMANDS`. They are loaded in this order, and only until the one asked for is found.
+_MODULES = (
+    "scanning",
+    "listing",
+    "dating",
+    "collecting",
+    "sidecars",
+    "excluding",
+    "searching",
+    "modelling",
+    "reviewing",
+    "cleaning",
+    "keeping",
+    "organising",
+    "gathering",
+    "exporting",
+    "configuring",
+)
+
+
+def _commands() -> Iterator[click.Command]:
+    yield window
+    for name in _MODULES:
+        yield from importlib.import_module(f"{__package__}.{name}").COMMANDS
+
 
 class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return sorted(str(command.name) for command in _commands())
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return next((command for command in _commands() if command.name == cmd_name), None)
+
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         """Anything but a command's name is for the window."""
         first = args[0] if args else "--"
-        if first not in (*self.commands, *ctx.help_option_names, "--version"):
+        is_command = not first.startswith("-") and self.get_command(ctx, first)
+        if not is_command and first not in (*ctx.help_option_names, "--version"):
             if not first.startswith("-") and not Path(first).exists():
                 ctx.fail(f"{first!r} is neither a command nor a folder.")
             args = ["window", *args]
@@ -65,31 +82,10 @@ def photoclust() -> None:
     """
 
 
-@photoclust.command(hidden=True)
+@click.command(hidden=True)
 @click.argument("folders", nargs=-1, type=click.Path(exists=True, file_okay=False))
 @library_option
 @click.pass_context
 def window(ctx: click.Context, folders: tuple[str, ...], library_path: Path | None) -> None:
     """Open the window and scan FOLDERS."""
     ctx.exit(ctx.obj(list(folders), library_path))
-
-
-for module in (
-    scanning,
-    listing,
-    dating,
-    collecting,
-    sidecars,
-    excluding,
-    searching,
-    modelling,
-    reviewing,
-    cleaning,
-    keeping,
-    organising,
-    gathering,
-    exporting,
-    configuring,
-):
-    for command in module.COMMANDS:
-        photoclust.add_command(command)

@@ -13,25 +13,10 @@ from photoclust.errors import PhotoclustError
 from photoclust.files.exclusions import Exclusions
 from photoclust.files.facts import Facts
 from photoclust.library import scan
-from photoclust.library.albums.api import Albums
-from photoclust.library.cleanup.api import Cleanup
-from photoclust.library.cleanup.plans import Report
-from photoclust.library.dating.api import Dates
-from photoclust.library.duplicates.groups import duplicate_groups
-from photoclust.library.finding.labels import labels
-from photoclust.library.finding.word_index import WordIndex
-from photoclust.library.flags.api import Flags
-from photoclust.library.gathering.api import Gathering
 from photoclust.library.inventory import excluding, folders, lookup
-from photoclust.library.organise.api import Organise
 from photoclust.library.recovery import Recovery
-from photoclust.library.review import names
-from photoclust.library.review.api import Review
 from photoclust.library.scan import Depth
-from photoclust.library.scenes import pairs
-from photoclust.library.scenes.groups import scene_groups
 from photoclust.library.search.model_api import Model
-from photoclust.library.sidecars.api import Sidecars
 from photoclust.logs import log
 from photoclust.model import (
     Box,
@@ -55,7 +40,17 @@ from photoclust.store.database import Store
 
 if TYPE_CHECKING:
     from photoclust.files.decoding import Decoded
+    from photoclust.library.albums.api import Albums
+    from photoclust.library.cleanup.api import Cleanup
+    from photoclust.library.cleanup.plans import Report
+    from photoclust.library.dating.api import Dates
+    from photoclust.library.finding.word_index import WordIndex
+    from photoclust.library.flags.api import Flags
+    from photoclust.library.gathering.api import Gathering
+    from photoclust.library.organise.api import Organise
+    from photoclust.library.review.api import Review
     from photoclust.library.search.searcher import Searcher
+    from photoclust.library.sidecars.api import Sidecars
 
 PathLike = str | os.PathLike[str]
 Arguments = ParamSpec("Arguments")
@@ -154,8 +149,10 @@ class Library:
         found = self.word_index(items).find(text)
         return [item for item in items if item.id in found]
 
-    def word_index(self, items: Sequence[Photo]) -> WordIndex:
+    def word_index(self, items: Sequence[Photo]) -> "WordIndex":
         """For many searches among these items, as the library is now."""
+        from photoclust.library.finding.labels import labels
+        from photoclust.library.finding.word_index import WordIndex
 
         def build(store: Store) -> WordIndex:
             roots = [os.fsdecode(path) for path in catalog.folder_paths(store)]
@@ -187,10 +184,14 @@ class Library:
         return decode(path, longest, srgb=False)
 
     def groups(self, kind: GroupKind) -> list[Group]:
+        from photoclust.library.review import names
+
         return self._run(names.with_names, kind, self._run(_unnamed_groups, kind))
 
     def scenes(self, level: SceneLevel = "subject") -> list[Group]:
         """`subject` gives `groups("scenes")`; `burst` is finer and `place` coarser."""
+        from photoclust.library.scenes.groups import scene_groups
+
         if level == "subject":
             return self.groups("scenes")
         if level not in get_args(SceneLevel):
@@ -201,6 +202,8 @@ class Library:
 
     def pairs(self) -> list[Pair]:
         """Every pair with any evidence, most certain first."""
+        from photoclust.library.scenes import pairs
+
         return self._run(pairs.ranked_pairs)
 
     def decide(self, a: Photo | PathLike, b: Photo | PathLike, same: bool | None) -> None:
@@ -229,42 +232,54 @@ class Library:
         self._recovery.run(lambda: self._searcher.prepare(image))
 
     @cached_property
-    def review(self) -> Review:
+    def review(self) -> "Review":
         """Suggested pairs, verdicts and group names."""
+        from photoclust.library.review.api import Review
 
         return Review(self._store, self._recovery, self.search)
 
     @cached_property
-    def dates(self) -> Dates:
+    def dates(self) -> "Dates":
         """Dates, places and captions with their sources, and correcting dates."""
+        from photoclust.library.dating.api import Dates
+
         return Dates(self._store, self._recovery.run)
 
     @cached_property
-    def organise(self) -> Organise:
+    def organise(self) -> "Organise":
         """Exports, bursts, and folders that repeat others."""
+        from photoclust.library.organise.api import Organise
 
         return Organise(self._store, self._recovery)
 
     @cached_property
-    def cleanup(self) -> Cleanup:
+    def cleanup(self) -> "Cleanup":
         """Plans, moving files to the trash, and undoing that."""
+        from photoclust.library.cleanup.api import Cleanup
+
         return Cleanup(self._store, self._recovery, partial(scan.rescan_as_before, self._store))
 
     @cached_property
-    def albums(self) -> Albums:
+    def albums(self) -> "Albums":
+        from photoclust.library.albums.api import Albums
+
         return Albums(self._store, self._recovery)
 
     @cached_property
-    def flags(self) -> Flags:
+    def flags(self) -> "Flags":
         """Favourites and rejects."""
+        from photoclust.library.flags.api import Flags
+
         return Flags(self._store, self._recovery)
 
     @cached_property
-    def gathering(self) -> Gathering:
+    def gathering(self) -> "Gathering":
         """One tidy folder, imports, and taking a move back."""
+        from photoclust.library.gathering.api import Gathering
+
         return Gathering(self._store, self._recovery)
 
-    def undo(self, task: Task | None = None) -> Report:
+    def undo(self, task: Task | None = None) -> "Report":
         """Take back the last clean-up or moving gather that still has files to put back."""
         gather = next((each for each in self.gathering.history() if each.away), None)
         cleanup = next((each for each in self.cleanup.history() if each.away), None)
@@ -273,8 +288,10 @@ class Library:
         return self.cleanup.undo(None, task)
 
     @cached_property
-    def sidecars(self) -> Sidecars:
+    def sidecars(self) -> "Sidecars":
         """Flags, albums, names and corrected dates as XMP, for other programs."""
+        from photoclust.library.sidecars.api import Sidecars
+
         return Sidecars(self._store, self._recovery, partial(_unnamed_groups, self._store))
 
     @cached_property
@@ -305,6 +322,9 @@ class Library:
 
 
 def _unnamed_groups(store: Store, kind: GroupKind) -> list[Group]:
+    from photoclust.library.duplicates.groups import duplicate_groups
+    from photoclust.library.scenes.groups import scene_groups
+
     readers = {"duplicates": duplicate_groups, "scenes": scene_groups, "places": _place_groups}
     return readers[kind](store)
 

@@ -4,7 +4,6 @@ import threading
 from collections.abc import Callable
 from typing import TypeVar
 
-from photoclust.library.scenes.regrouping import regroup
 from photoclust.logs import log
 from photoclust.runtime.locking import sole_writer
 from photoclust.runtime.tasks import Task
@@ -61,6 +60,8 @@ class Recovery:
             if store.opened_damaged:
                 raise DamagedCache("database")
             if Part.GROUPS in parts.outdated(store):  # these need no file, and so no scan
+                from photoclust.library.scenes.regrouping import regroup
+
                 with store.writing():
                     parts.drop(store, Part.GROUPS)
                     regroup(store)

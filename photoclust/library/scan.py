@@ -9,13 +9,7 @@ from collections.abc import Callable, Iterable
 from enum import IntEnum
 from typing import NamedTuple
 
-from photoclust.library.albums.takeout import take_in_albums
-from photoclust.library.dating.giving import give_dates
-from photoclust.library.duplicates.groups import regroup_duplicates
-from photoclust.library.duplicates.same_videos import find_same_videos
-from photoclust.library.duplicates.similar_videos import find_similar_videos
 from photoclust.library.inventory.updating import update_inventory
-from photoclust.library.scenes.regrouping import regroup
 from photoclust.library.search import model_file
 from photoclust.model import ScanReport
 from photoclust.runtime.locking import sole_writer
@@ -25,7 +19,6 @@ from photoclust.store import (
     catalog_updates,
     damage,
     heirs,
-    links,
     milestones,
     parts,
     settings,
@@ -86,6 +79,7 @@ def run_stages(store: Store, depth: Depth, task: Task, workers: Workers) -> None
 
 
 def _date(store: Store, task: Task, workers: Workers) -> bool:
+    from photoclust.library.dating.giving import give_dates
     from photoclust.library.dating.resolving import resolve
 
     resolve(store, task)
@@ -95,6 +89,7 @@ def _date(store: Store, task: Task, workers: Workers) -> bool:
 
 def _prove_copies(store: Store, task: Task, workers: Workers) -> bool:
     from photoclust.library.duplicates.proving import find_copies
+    from photoclust.library.scenes.regrouping import regroup
 
     complete = find_copies(store, task, workers)
     regroup(store)
@@ -102,12 +97,17 @@ def _prove_copies(store: Store, task: Task, workers: Workers) -> bool:
 
 
 def _keep_albums(store: Store, task: Task, workers: Workers) -> bool:
+    from photoclust.library.albums.takeout import take_in_albums
+
     take_in_albums(store)
     heirs.note_keepers(store)
     return True
 
 
 def _check_videos(store: Store, task: Task, workers: Workers) -> bool:
+    from photoclust.library.duplicates.same_videos import find_same_videos
+    from photoclust.library.duplicates.similar_videos import find_similar_videos
+
     complete = find_same_videos(store, task, workers)
     _regroup_videos(store)
     complete &= find_similar_videos(store, task, workers, trimmed=False)
@@ -116,12 +116,16 @@ def _check_videos(store: Store, task: Task, workers: Workers) -> bool:
 
 
 def _find_trimmed_videos(store: Store, task: Task, workers: Workers) -> bool:
+    from photoclust.library.duplicates.similar_videos import find_similar_videos
+
     complete = find_similar_videos(store, task, workers, trimmed=True)
     _regroup_videos(store)
     return complete
 
 
 def _regroup_videos(store: Store) -> None:
+    from photoclust.library.duplicates.groups import regroup_duplicates
+
     if (found := videos.findings(store)) != videos.grouped_findings(store):
         regroup_duplicates(store)
         videos.note_grouped(store, found)
@@ -154,6 +158,7 @@ def _link(store: Store, task: Task, workers: Workers) -> bool:
 
 def _group(store: Store, task: Task, workers: Workers) -> bool:
     from photoclust.library.duplicates.edit_checks import check_edits
+    from photoclust.library.scenes.regrouping import regroup
 
     check_edits(store, task, workers)
     task.begin(Activity.GROUPING)
@@ -162,7 +167,7 @@ def _group(store: Store, task: Task, workers: Workers) -> bool:
 
 
 def _forget_gone(store: Store, task: Task, workers: Workers) -> bool:
-    from photoclust.store import appearances
+    from photoclust.store import appearances, links
 
     appearances.drop_unused(store)
     catalog_updates.drop_unused(store)

@@ -12,7 +12,6 @@ from click.testing import CliRunner
 
 from photoclust import Library, PhotoclustError, Task
 from photoclust.cli.main import photoclust
-from photoclust.library import scan
 from photoclust.library.duplicates import comparing
 from photoclust.library.scenes import regrouping
 from photoclust.runtime.locking import sole_writer
@@ -247,7 +246,7 @@ def test_removing_a_folder_holds_the_lock_while_it_regroups(made, copy, monkeypa
         other.start()
         other.join()
 
-    monkeypatch.setattr(scan, "regroup", regroup)
+    monkeypatch.setattr("photoclust.library.scenes.regrouping.regroup", regroup)
     with Library(copy) as library:
         library.remove_folder(made[0] / "drive")
     assert refused == [True]
