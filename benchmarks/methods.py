@@ -1,4 +1,4 @@
-"""Accuracy, time and size for each value of every setting, written into docs/methods.md.
+"""Accuracy, time and size for each value of every setting, written into docs/figures.md.
 
     python -m benchmarks.methods FOLDER... [--groups N] [--searches N] [--source "whose they are"]
 
@@ -30,7 +30,7 @@ from photoclust.store import catalog
 from photoclust.store.database import Store
 from photoclust.store.settings import CHOICES
 
-PAGE = Path(__file__).parents[1] / "docs" / "methods.md"
+PAGE = Path(__file__).parents[1] / "docs" / "figures.md"
 START, END = "<!-- benchmarks.methods writes from here -->", "<!-- to here -->"
 DEFAULTS = asdict(Settings())
 MEASURED = [key for key in CHOICES if key != "subjects"]  # individuals need photos of their own

@@ -13,7 +13,7 @@ def test_the_manuals_examples(tmp_path, monkeypatch):
     samples.save(samples.photo("motorcycle right"), pictures / "right.jpg")
     monkeypatch.chdir(tmp_path)
     outcome = doctest.testfile(
-        str(Path(__file__).parents[1] / "docs/api.md"), False, encoding="utf-8"
+        str(Path(__file__).parents[1] / "docs/reference/api.md"), False, encoding="utf-8"
     )
     assert outcome.attempted > 10
     assert not outcome.failed
