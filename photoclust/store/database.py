@@ -136,6 +136,8 @@ class Store:
         if migrating.is_current(self._user_path, USER_MIGRATIONS) and migrating.is_current(
             self.cache_path, CACHE_MIGRATIONS
         ):
+            for path in self._user_path, self.cache_path:
+                migrating.suit_journal(path)
             return
         self.root.mkdir(mode=0o700, parents=True, exist_ok=True)
         if not any(self.root.iterdir()):  # a folder that holds other things keeps its permissions

@@ -8,6 +8,8 @@ from pathlib import Path
 from sqlite_utils import Database, Migrations
 
 from photoclust.errors import PhotoclustError
+from photoclust.files import volumes
+from photoclust.logs import tolerating
 
 BUSY_SECONDS = 30
 
@@ -37,10 +39,25 @@ def migrate(path: Path, sets: Sequence[Migrations], *, backup: bool) -> None:
     with closing(connect(path)) as db:
         if backup and (applied := _applied(db)):
             copy(path, path.with_name(f"{path.stem}-backup-{len(applied)}.db"))
-        db.enable_wal()
+        db.execute(f"PRAGMA journal_mode = {_journal_mode(path)}")
         with db.atomic():
             for migrations in sets:
                 migrations.apply(db)
+
+
+def suit_journal(path: Path) -> None:
+    """For a file that may have been made, or last used, on another kind of drive."""
+    # It fails on a file that is read-only or open elsewhere, and the next opening tries again.
+    with (
+        closing(sqlite3.connect(path, timeout=0)) as connection,
+        tolerating(f"Setting the journal of {path}", sqlite3.OperationalError),
+    ):
+        connection.execute(f"PRAGMA journal_mode = {_journal_mode(path)}")
+
+
+def _journal_mode(path: Path) -> str:
+    """WAL keeps its index in shared memory, which two computers do not have."""
+    return "DELETE" if volumes.is_remote(path) else "WAL"
 
 
 def copy(source: Path, target: Path) -> None:

@@ -8,6 +8,7 @@ import pytest
 from sqlite_utils import Migrations
 
 from photoclust.errors import PhotoclustError
+from photoclust.files import volumes
 from photoclust.store import catalog, catalog_updates, database
 from photoclust.store.database import Store
 
@@ -115,3 +116,30 @@ def test_a_finished_thread_leaves_no_connection_open(root):
         thread.join()
         with pytest.raises(sqlite3.ProgrammingError, match="closed"):
             connections[0].execute("SELECT 1")
+
+
+def journal_modes(root):
+    with closing(Store(root)) as store:
+        return {
+            store.db.execute(f"PRAGMA {db}.journal_mode").fetchone()[0] for db in ("main", "cache")
+        }
+
+
+def test_a_library_on_a_network_drive_does_without_shared_memory(root, tmp_path, monkeypatch):
+    assert journal_modes(root) == {"wal"}
+    with monkeypatch.context() as patch:
+        patch.setattr(volumes, "is_remote", lambda path: True)
+        assert journal_modes(root) == journal_modes(tmp_path / "new") == {"delete"}
+        with closing(Store(root)) as store, store.writing():
+            catalog_updates.insert_folder(store, b"/more")
+            assert not list(root.rglob("*-shm"))
+    assert journal_modes(root) == {"wal"}
+    with closing(Store(root)) as store:
+        assert sorted(catalog.folder_paths(store)) == [b"/more", b"/photos"]
+
+
+def test_a_library_that_is_open_keeps_its_journal(root, monkeypatch):
+    with closing(Store(root)) as first:
+        assert first.db.execute("SELECT count(*) FROM folders, previews").fetchone() == (1,)
+        monkeypatch.setattr(volumes, "is_remote", lambda path: True)
+        assert journal_modes(root) == {"wal"}
