@@ -98,6 +98,21 @@ def holds(path: str, digest: bytes) -> bool:
         return False
 
 
+def is_closed(path: str) -> bool:
+    """The system would take the file into a trash, but lets no program look there for it.
+
+    macOS does so unless the program has Full Disk Access.
+    """
+    # On Windows, the bins that refuse are those of other users.
+    for trash in () if sys.platform == "win32" else _trashes(path):
+        try:
+            os.scandir(trash).close()
+        except OSError as error:
+            if isinstance(error, PermissionError):
+                return True
+    return False
+
+
 def quarantine_of(place: str) -> str | None:
     """The quarantine folder that a place lies in."""
     return next((str(up) for up in Path(place).parents if up.name == QUARANTINE), None)
@@ -114,7 +129,7 @@ def _to_system_trash(path: str) -> str | None:
         path.encode()
     except UnicodeEncodeError:  # Qt would garble it into another file's name
         return None
-    if sys.platform == "win32" and not recycle_bin.takes(path):
+    if is_closed(path) or (sys.platform == "win32" and not recycle_bin.takes(path)):
         return None
     from PySide6.QtCore import QFile
 
@@ -167,15 +182,18 @@ def rename(source: str, target: str) -> None:
 
 
 def _trashed_files(path: str) -> Iterator[str]:
-    volume = Path(os.fsdecode(mount_point(os.fsencode(os.path.dirname(path)))))
-    if sys.platform == "win32":
-        trashes = list(volume.glob("$Recycle.Bin/*"))
-    elif sys.platform == "darwin":
-        trashes = [Path.home() / ".Trash", volume / f".Trashes/{os.getuid()}"]
-    else:
-        data = Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local/share")
-        tops = data / "Trash", volume / f".Trash/{os.getuid()}", volume / f".Trash-{os.getuid()}"
-        trashes = [top / "files" for top in tops]
-    for trash in trashes:
+    for trash in _trashes(path):
         with tolerating(f"Listing {trash}", OSError):
             yield from (str(trash / name) for name in os.listdir(trash))
+
+
+def _trashes(path: str) -> list[Path]:
+    """The folders that the system may put the file in."""
+    volume = Path(os.fsdecode(mount_point(os.fsencode(os.path.dirname(path)))))
+    if sys.platform == "win32":
+        return list(volume.glob("$Recycle.Bin/*"))
+    if sys.platform == "darwin":
+        return [Path.home() / ".Trash", volume / f".Trashes/{os.getuid()}"]
+    data = Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local/share")
+    tops = data / "Trash", volume / f".Trash/{os.getuid()}", volume / f".Trash-{os.getuid()}"
+    return [top / "files" for top in tops]

@@ -15,6 +15,10 @@ from photoclust.store.database import Store
 from photoclust.store.journal import Move
 
 RESTORING = "Putting files back"
+TRASH_CLOSED = (
+    "The system does not let photoclust look in the trash. Allow that (on a Mac, with Full Disk "
+    "Access) and undo again, or move the file back yourself."
+)
 
 
 def undo_run(store: Store, run: int, task: Task) -> Report:
@@ -58,6 +62,8 @@ def bring_back(store: Store, move: Move) -> str | None:
         home = os.path.dirname(trash.quarantine_of(move.place) or "")
         if home and not os.path.isdir(home):
             return f"{home} is not there. If it has moved, add it to the library and undo again."
+        if not home and trash.is_closed(move.path):
+            return TRASH_CLOSED
         journal.update(store, move, "gone")
         if os.path.lexists(move.place):
             return f"The file at {move.place} cannot be read, or is not the one that was put there."

@@ -1,5 +1,6 @@
 """File systems and trashes that are not like a local Linux disk's."""
 
+import errno
 import os
 import shutil
 import stat
@@ -11,7 +12,7 @@ import pytest
 
 from photoclust.files import recycle_bin, trash, walking
 from tests.library.cleanup.pictures import CAT, CUP
-from tests.trashing import snapshot, without_trash
+from tests.trashing import needs_trash, snapshot, without_trash
 
 
 def pretend(monkeypatch, inside, **fields):
@@ -59,6 +60,39 @@ def test_a_trash_that_loses_a_file_gets_no_second_one(album, monkeypatch):
     moved, failed = album.apply()
     assert (moved, list(failed)) == ([], ["cat 2.jpg"])
     assert (album.folder / "cup 2.jpg").exists()
+
+
+def close_trash(monkeypatch, place):
+    """As macOS does to a program without Full Disk Access."""
+    for name in "scandir", "listdir", "stat", "lstat", "open":
+
+        def guarded(path=".", *others, real=getattr(os, name), **options):  # noqa: B008
+            if not isinstance(path, int) and os.fsdecode(path).startswith(str(place)):
+                raise PermissionError(errno.EPERM, os.strerror(errno.EPERM))
+            return real(path, *others, **options)
+
+        monkeypatch.setattr(os, name, guarded)
+
+
+@needs_trash
+def test_a_trash_that_cannot_be_looked_into_gets_no_file(album, monkeypatch, own_trash):
+    plan = album.scan({"cat.jpg": CAT, "cat 2.jpg": CAT})
+    before = snapshot(album.folder)
+    close_trash(monkeypatch, own_trash)
+    assert album.cleanup.apply(plan).quarantined == 1
+    album.cleanup.undo()
+    assert snapshot(album.folder) == before
+
+
+@needs_trash
+def test_a_file_in_a_trash_that_has_closed_is_not_given_up(album, monkeypatch, own_trash):
+    album.scan({"cat.jpg": CAT, "cat 2.jpg": CAT})
+    album.apply()
+    with monkeypatch.context() as patch:
+        close_trash(patch, own_trash)
+        assert "Full Disk Access" in album.failures(album.cleanup.undo())["cat 2.jpg"]
+    assert [run.away for run in album.cleanup.history()] == [1]
+    assert len(album.cleanup.undo().paths) == 1
 
 
 def test_a_read_only_file_goes_and_returns_under_one_name(album, monkeypatch):
