@@ -9,6 +9,7 @@ from functools import cache
 from typing import NamedTuple
 
 from photoclust.errors import Unreadable
+from photoclust.files import takeout_names
 from photoclust.files.content import digest_of_file
 from photoclust.files.video_boxes import stated_seconds
 from photoclust.files.walking import PHOTO_SUFFIXES, RAW_SUFFIXES, VIDEO_SUFFIXES
@@ -36,12 +37,6 @@ _KINDS = {
 # A Live Photo lasts three seconds. A larger or longer video is a film that shares the name.
 LIVE_VIDEO_BYTES = 30_000_000
 LIVE_VIDEO_SECONDS = 6
-_TAKEOUT_LENGTH = 46  # Google cuts a name to this before it adds "(1)" and ".json"
-_TAKEOUT_ENDING = ".supplemental-metadata"
-# "-edited" in any language, and however much of it was cut off
-_TAKEOUT_EDIT = re.compile(r"-[^-\d]*$")
-_TAKEOUT_PARTS = re.compile(r"(.*)\.([^.(]*)((?:\(\d+\))?\.json)", re.DOTALL)
-_NUMBERED = re.compile(r"(.*?)(\(\d+\))?", re.DOTALL)
 _APPLE_VARIANT = re.compile(r"^img_[eo](?=\d)")  # the edited and the original of IMG_1234
 _DARKTABLE_VERSION = re.compile(r"_\d\d(?=\.\w+\.xmp$)")
 # What phones add to a shot's name: a mark of motion, and a number where names collide.
@@ -153,7 +148,11 @@ class _Folder:
             stem, suffix = os.path.splitext(plain)
             kind = _kind_of(suffix)
             if kind and not (kind == Kind.VIDEO and sizes[name] > LIVE_VIDEO_BYTES):
-                keys = plain, _DARKTABLE_VERSION.sub("", plain), _without_takeout_ending(plain)
+                keys = (
+                    plain,
+                    _DARKTABLE_VERSION.sub("", plain),
+                    takeout_names.without_ending(plain, is_media),
+                )
                 for key in dict.fromkeys(keys):
                     self._sidecars.setdefault(key, []).append((name, kind))
                 loose[name] = kind
@@ -206,19 +205,12 @@ class _Folder:
             return dict(each for key in keys for each in self._sidecars.get(key, ()))
 
         found = find(_sidecar_names(folded(name)))
-        return found if Kind.JSON in found.values() else found | find(self._unedited(folded(name)))
+        if Kind.JSON in found.values():
+            return found
+        return found | find(takeout_names.of_unedited(folded(name), self._suffixes_of))
 
-    def _unedited(self, name: str) -> Iterator[str]:
-        """The names of the Takeout JSON of the photo that this may be an edit of."""
-        stem, suffix = os.path.splitext(name)
-        for base, number in _numberings(stem):
-            while (plain := _TAKEOUT_EDIT.sub("", base)) != base:
-                originals = (folded(other) for other, _ in self.shots.get(plain + number, ()))
-                for ending in {suffix, *(os.path.splitext(other)[1] for other in originals)}:
-                    yield from _takeout_names(plain + ending, number)
-                    yield from _takeout_names(plain + number + ending, "")
-                yield f"{plain}{number}.json"
-                base = plain
+    def _suffixes_of(self, stem: str) -> set[str]:
+        return {os.path.splitext(folded(name))[1] for name, _ in self.shots.get(stem, ())}
 
     def _give_clips(self, clips: list[str]) -> None:
         """Each to the shot with its number, or else to the one without."""
@@ -264,32 +256,11 @@ def _sizes_on_disk(folder: str) -> dict[str, int]:
 
 
 def _sidecar_names(name: str) -> Iterator[str]:
-    stem, suffix = os.path.splitext(name)
+    stem = os.path.splitext(name)[0]
     for ending in _KINDS:
         yield stem + ending
         yield name + ending
     if (plain := _APPLE_VARIANT.sub("img_", stem)).startswith("img_"):
         yield f"{plain}.aae"
         yield f"img_o{plain.removeprefix('img_')}.aae"
-    for base, number in _numberings(stem):
-        yield from _takeout_names(base + suffix, number)
-
-
-def _without_takeout_ending(name: str) -> str:
-    """In whatever language, and at whatever length it was cut."""
-    parts = _TAKEOUT_PARTS.fullmatch(name)
-    ended = parts and is_media(parts[1]) and not is_media(f"{parts[1]}.{parts[2]}")
-    return parts[1] + parts[3] if parts and ended else name
-
-
-def _numberings(stem: str) -> list[tuple[str, str]]:
-    """Its "(1)" may be Google's, or part of the name."""
-    numbered = _NUMBERED.fullmatch(stem)
-    assert numbered
-    return [(stem, ""), (numbered[1], numbered[2])] if numbered[2] else [(stem, "")]
-
-
-def _takeout_names(name: str, number: str) -> Iterator[str]:
-    for whole in name, name + _TAKEOUT_ENDING:
-        yield f"{whole}{number}.json"
-        yield f"{whole[:_TAKEOUT_LENGTH]}{number}.json"
+    yield from takeout_names.own(name)
