@@ -91,9 +91,11 @@ def _apple_double(path: str) -> Iterator[tuple[str, bytes]]:
 
 
 if sys.platform == "win32":
-    _kernel = ctypes.WinDLL("kernel32")
+    _kernel = ctypes.WinDLL("kernel32", use_last_error=True)
     _kernel.FindFirstStreamW.restype = ctypes.c_void_p
     _NO_HANDLE = ctypes.c_void_p(-1).value
+    # The end of the list, and the ways in which drives and shares say that they have no streams
+    _NO_MORE = 38, 1, 50, 87, 120, 124
 
     class _Stream(ctypes.Structure):
         _fields_ = (("size", ctypes.c_longlong), ("name", ctypes.c_wchar * 296))
@@ -101,12 +103,15 @@ if sys.platform == "win32":
     def _attributes(path: str) -> Iterator[tuple[str, bytes]]:
         stream, names = _Stream(), []
         search = ctypes.c_void_p(_kernel.FindFirstStreamW(path, 0, ctypes.byref(stream), 0))
-        if search.value == _NO_HANDLE:  # the drive has no streams
-            return
-        names.append(stream.name)
-        while _kernel.FindNextStreamW(search, ctypes.byref(stream)):
+        found = opened = search.value != _NO_HANDLE
+        while found:
             names.append(stream.name)
-        _kernel.FindClose(search)
+            found = _kernel.FindNextStreamW(search, ctypes.byref(stream))
+        code = ctypes.get_last_error()
+        if opened:
+            _kernel.FindClose(search)
+        if code not in _NO_MORE:  # a failure must not pass for a file without streams
+            raise ctypes.WinError(code)
         for name in names:
             if name != "::$DATA":  # the file's content
                 with open(path + name, "rb") as file:
