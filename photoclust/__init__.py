@@ -1,5 +1,6 @@
 """Find duplicate photos, scenes and objects in a photo collection, offline."""
 
+import sys
 from typing import TYPE_CHECKING, Any
 
 from photoclust.errors import Cancelled, PhotoclustError
@@ -8,6 +9,11 @@ if TYPE_CHECKING:
     from photoclust.library.api import Library
     from photoclust.model import Group, Hit, Mark, Member, Pair, Photo, ScanReport, SearchResult
     from photoclust.runtime.tasks import Progress, Task
+
+if sys.platform == "win32":  # here, since the window, the commands and the workers all need it
+    from photoclust.files import long_paths
+
+    long_paths.allow()
 
 __version__ = "0.2.0"
 __all__ = [

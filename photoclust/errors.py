@@ -10,7 +10,7 @@ class Problem(Enum):
     FOLDER = "The folder cannot be read: {}"
     IRREGULAR = "Not a regular file"
     IN_THE_CLOUD = "Stored in the cloud only; download it to have it scanned"
-    LONG_PATH = "Its path is too long for Windows; turn on long paths, or shorten a folder's name"
+    LONG_PATH = "Windows cannot open it; shorten its path, or take a dot or space off its end"
     DEAD_LINK = "A link to something that is not there"
     LINK = "A link to {}; add that folder to have it scanned"
     EMPTY = "The file is empty"

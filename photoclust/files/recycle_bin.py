@@ -11,6 +11,7 @@ import sys
 import time
 from dataclasses import dataclass
 
+from photoclust.files.long_paths import is_past_limit
 from photoclust.logs import tolerating
 
 DEFAULT_SHARE = 0.05  # of a drive: the least that Windows gives a bin which has no setting
@@ -31,6 +32,8 @@ _rooms: dict[str, _Room] = {}  # by volume
 
 def takes(path: str) -> bool:
     """If so, the file counts as being in the bin from now on."""
+    if is_past_limit(path):
+        return False
     volume, now = _volume_of(path), time.monotonic()
     if volume not in _rooms or now - _rooms[volume].measured > FRESH_SECONDS:
         _rooms[volume] = _Room(0, now)

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from photoclust.errors import Problem, Unreadable
 from photoclust.files.exclusions import Exclusions
+from photoclust.files.long_paths import is_past_limit
 
 # Names only decide whether a file that is no photo is worth a mention, and which files pair up.
 RAW_SUFFIXES = frozenset(
@@ -33,7 +34,6 @@ _ICLOUD_STUB = b".icloud"
 _MACOS_DATALESS = 0x40000000
 _MIXER = 0x9E3779B97F4A7C15  # odd, so that no two upper halves fold alike
 _WINDOWS_NOT_LOCAL = 0x1000 | 0x40000 | 0x400000  # offline, recall on open, recall on data access
-_WINDOWS_PATH_LIMIT = 260  # unless long paths are switched on
 _FILES_A_REPORT = 500
 _NO_EXCLUSIONS = Exclusions()
 
@@ -130,7 +130,7 @@ def _list_folder(
         try:
             status = os.lstat(path)
         except FileNotFoundError:
-            if sys.platform == "win32" and len(os.fsdecode(path)) >= _WINDOWS_PATH_LIMIT:
+            if sys.platform == "win32" and (is_past_limit(path) or name.endswith((b".", b" "))):
                 listing.problems[path] = Unreadable(Problem.LONG_PATH)
             continue
         except OSError as error:

@@ -164,7 +164,7 @@ class _Folders:
 
     def names(self, folder: str) -> Names:
         if folder not in self._names:
-            self._names[folder] = Names(folder, self._listing(folder))
+            self._names[folder] = Names(self._listing(folder))
         return self._names[folder]
 
     def _listing(self, folder: str) -> dict[str, str]:

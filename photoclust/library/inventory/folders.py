@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Callable
 
 from photoclust.errors import PhotoclustError
+from photoclust.files.long_paths import without_prefix
 from photoclust.files.walking import is_reached, is_same_file
 from photoclust.logs import tolerating
 from photoclust.runtime.locking import sole_writer
@@ -79,7 +80,7 @@ def leave_out(store: Store, unwanted: Callable[[bytes], bool]) -> None:
 def real_path(folder: PathLike) -> bytes:
     if not os.fspath(folder) or "\0" in os.fspath(folder):
         raise PhotoclustError(f"{os.fspath(folder)!r} is not a folder's name")
-    return os.fsencode(_as_on_disk(os.path.realpath(folder)))
+    return os.fsencode(_as_on_disk(without_prefix(os.path.realpath(folder))))
 
 
 def _as_on_disk(path: str) -> str:

@@ -46,7 +46,7 @@ def check_room(folder: str, needed: int) -> None:
 def _copy_section(
     section: Section, companions: Companions, folder: Path, task: Task
 ) -> list[Skipped]:
-    names, failed = Names(str(folder)), []
+    names, failed = Names(), []
     for photos in _shots([entry.photo for entry in section.entries], companions):
         owners = {photo.path: photo for photo in photos}
         own = (companion.path for photo in photos for companion in companions.of(photo.path))

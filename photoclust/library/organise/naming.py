@@ -2,7 +2,6 @@
 
 import os
 import re
-import sys
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import count
@@ -14,7 +13,6 @@ from photoclust.files.walking import PHOTO_SUFFIXES, VIDEO_SUFFIXES
 
 MOST_BYTES = 120  # of the usual 255, which leaves room in Windows' paths too
 MOST_FILE_BYTES = 255
-MOST_WINDOWS_PATH = 259
 _FORBIDDEN = re.compile('[<>:"/\\\\|?*\x00-\x1f\x7f\u202a-\u202e\ud800-\udfff]')
 _DEVICE = re.compile(r"(con|prn|aux|nul|(com|lpt)[0-9¹²³]) *(\.|$)", re.IGNORECASE)
 
@@ -85,9 +83,7 @@ def renamed_for(name: str, owner: str, heir: str) -> str:
 class Names:
     """Hands out one folder's names. No file gets a stem that a stranger has."""
 
-    def __init__(self, folder: str = "", existing: Iterable[str] = ()) -> None:
-        room = MOST_WINDOWS_PATH - len(folder) - 1 if sys.platform == "win32" else MOST_FILE_BYTES
-        self._most = min(room, MOST_FILE_BYTES)
+    def __init__(self, existing: Iterable[str] = ()) -> None:
         self._names = set(map(folded, existing))
         # With where each came from: files that shared a stem there may go on sharing it.
         self._stems: dict[str, object] = {s: None for name in self._names for s in _starts(name)}
@@ -132,7 +128,7 @@ class Names:
                 self._claimed.add(without_clip_number(stem))
 
     def _fitted(self, names: Sequence[Name], mark: str) -> list[Name]:
-        room = self._most - len(mark) - max(len(os.fsencode(name.ending)) for name in names)
+        room = MOST_FILE_BYTES - len(mark) - max(len(os.fsencode(name.ending)) for name in names)
         return [Name(_shortened(stem, max(room, 8)) + mark, ending) for stem, ending in names]
 
 
