@@ -11,8 +11,9 @@ from photoclust import __version__
 from photoclust.cli.main import photoclust
 from photoclust.cli.output import print_table
 from tests import samples
+from tests.systems import odd_name
 
-ODD_NAME = "-[red]copy\n\x1b[2J\t" + os.fsdecode(b"\xff.jpg")
+ODD_NAME = odd_name("-[red]copy\n\x1b[2J\t\udcff.jpg")
 
 
 @pytest.fixture(scope="module")

@@ -11,6 +11,7 @@ from photoclust.files import profiles
 from photoclust.files.decoding import decode, decode_preview
 from tests import samples
 from tests.files.made import deep_png, dng_of, encoded, exif_of, flat_jpeg, png_of
+from tests.systems import needs_pipes
 
 FORMATS = {
     "JPEG": "JPEG",
@@ -172,12 +173,18 @@ def test_what_cannot_be_read_says_why(data, reason):
         decode(data)
 
 
-def test_paths_that_cannot_be_read_say_why(tmp_path):
+@needs_pipes
+def test_a_pipe_is_not_waited_for(tmp_path):
     os.mkfifo(tmp_path / "pipe.jpg")
+    with pytest.raises(Unreadable, match="regular"):
+        decode(tmp_path / "pipe.jpg")
+
+
+def test_paths_that_cannot_be_read_say_why(tmp_path):
     with (tmp_path / "huge.jpg").open("wb") as file:
         file.write(b"\xff\xd8\xff")
         file.truncate(3 * 10**9)
-    for name, reason in ("pipe", "regular"), ("gone", "No such file"), ("huge", "limit of 2 GB"):
+    for name, reason in ("gone", "No such file|not f(ou|i)nd"), ("huge", "limit of 2 GB"):
         with pytest.raises(Unreadable, match=reason):
             decode(tmp_path / f"{name}.jpg")
 

@@ -59,7 +59,7 @@ def test_names_the_cause_of_a_refusal(read, content, cause):
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows allows no such names")
 @pytest.mark.parametrize(
-    "name", ["=1+1.jpg", "a\n=b.jpg", os.fsdecode(b"\xe9t\xe9.jpg"), 'a";=b,%41 😀.jpg', "a.jpg "]
+    "name", ["=1+1.jpg", "a\n=b.jpg", "\udce9t\udce9.jpg", 'a";=b,%41 😀.jpg', "a.jpg "]
 )
 def test_any_name_comes_back_and_is_inert_in_a_spreadsheet(read, name):
     pairs = [(f"/photos/{name}", "/photos/b.jpg", True)]

@@ -42,7 +42,7 @@ def test_they_are_scanned_cleaned_gathered_exported_and_put_back(library, folder
     parcel = Parcel.of_photos("", library.photos())
     exported = library.organise.export(parcel, "folders", tmp_path / DEEP)
     assert (exported.path / f"{NAME}.jpg").read_bytes() == shot(1)
-    home.gather("old", into=f"tidy/{DEEP}", move=True)
+    home.gather(into=f"tidy/{DEEP}", move=True)
     assert [path.read_bytes() for path in (folder / "tidy").rglob(f"{NAME}.jpg")] == [shot(1)]
 
     assert not home.gathering.undo().failed

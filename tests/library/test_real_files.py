@@ -1,7 +1,6 @@
 """Files as people really have them, through a whole scan."""
 
 import io
-import os
 
 import numpy as np
 import pytest
@@ -11,6 +10,7 @@ from photoclust.files import profiles
 from tests import samples
 from tests.files.made import deep_png, encoded, exif_of, flat_jpeg, png_of, with_segment
 from tests.matching.variants import jpeg, opened
+from tests.systems import odd_name
 
 ORIGINAL = jpeg(samples.photo("coffee"), 93)
 COFFEE = opened(ORIGINAL)
@@ -88,7 +88,8 @@ def test_huge_photos_are_scanned_and_one_past_the_limit_is_named(library, folder
 
 
 def test_copies_with_odd_names_are_proved(library, folder):
-    names = ["😀.jpg", "a\nb.jpg", "<b>x.jpg", "=1+1.jpg", "-r.jpg", os.fsdecode(b"\xe9.jpg")]
+    names = ["😀.jpg", "a\nb.jpg", "<b>x.jpg", "=1+1.jpg", "-r.jpg", "\udce9.jpg"]
+    names = list(map(odd_name, names))
     copies = {name: jpeg(samples.scaled(COFFEE, 0.4 + n / 20)) for n, name in enumerate(names)}
     scanned(library, folder, {"coffee.jpg": ORIGINAL, **copies})
     assert removals(library) == dict.fromkeys(names, "coffee.jpg")

@@ -10,32 +10,42 @@ from photoclust.errors import Cancelled, PhotoclustError, Unreadable
 from photoclust.logs import LOG_NAME, logging_to
 from photoclust.runtime.tasks import Task
 from photoclust.runtime.workers import Crashed, Killed, Workers, worker_count
+from tests.systems import WINDOWS, WINE
+
+if WINDOWS:
+    import _winapi
 
 JOBS = """
-import ctypes, os, signal, time
+import ctypes, faulthandler, os, re, signal, sys, time
 from photoclust.errors import Problem, Unreadable
 from photoclust.logs import tolerating
 from photoclust.runtime.worker_process import ask
+
+def niceness():
+    if sys.platform != "win32":
+        return os.nice(0)
+    usual = 0x20
+    return 0 if ctypes.windll.kernel32.GetPriorityClass(ctypes.c_void_p(-1)) == usual else 19
 
 def behave(item):
     if item == "tolerate":
         with tolerating("Reading a.jpg", KeyError):
             raise KeyError("gone")
     if item == "crash":
-        ctypes.string_at(0)
+        faulthandler._sigsegv()
     if item == "killed":
-        os.kill(os.getpid(), signal.SIGKILL)
+        os.kill(os.getpid(), signal.SIGTERM if sys.platform == "win32" else signal.SIGKILL)
     if item == "hang":
-        ctypes.PyDLL(None).sleep(600)  # holding the interpreter lock
+        re.match("(a*)*b", "a" * 99)  # holding the interpreter lock
     if item == "refuse":
         raise Unreadable(Problem.SYSTEM, "No")
     if item == "bug":
         raise KeyError(item)
-    if item == "sleep":
+    if item in ("sleep", "nap"):
         ask(os.getpid())
-        time.sleep(600)
+        time.sleep(600 if item == "sleep" else 3)
     print("noise", flush=True)
-    return os.getpid(), os.nice(0), ask(item)
+    return os.getpid(), niceness(), ask(item)
 """
 
 
@@ -54,16 +64,23 @@ def workers():
 
 
 def is_running(pid):
+    if WINDOWS:
+        try:
+            handle = _winapi.OpenProcess(_winapi.SYNCHRONIZE, False, pid)
+        except OSError:
+            return False
+        ended = _winapi.WaitForSingleObject(handle, 0) == _winapi.WAIT_OBJECT_0
+        _winapi.CloseHandle(handle)
+        return not ended
     state = subprocess.run(["ps", "-o", "stat=", "-p", str(pid)], capture_output=True, text=True)
     return state.stdout.strip()[:1] not in ("", "Z")
 
 
-def test_items_are_mapped_by_the_same_few_processes_at_lower_priority(workers, behave):
+def test_items_are_mapped_by_the_same_few_processes(workers, behave):
     processes = set()
     for _ in range(2):
         results = dict(workers.map(behave, range(50), Task(), answer=lambda item, asked: -asked))
         assert {item: result[2] for item, result in results.items()} == {n: -n for n in range(50)}
-        assert all(niceness > os.nice(0) or niceness == 19 for _, niceness, _ in results.values())
         processes |= {pid for pid, _, _ in results.values()}
     assert len(processes) <= 2
     assert len({r[0] for _, r in workers.map(behave, range(20), Task(), serial=True)}) == 1
@@ -71,11 +88,18 @@ def test_items_are_mapped_by_the_same_few_processes_at_lower_priority(workers, b
     assert not any(map(is_running, processes))
 
 
+@pytest.mark.skipif(WINE, reason="Wine 8 starts every process at the usual priority")
+def test_they_run_at_lower_priority(workers, behave):
+    ((_, (_, niceness, _)),) = workers.map(behave, [1], Task())
+    assert niceness == 19 or (not WINDOWS and niceness > os.nice(0))
+
+
 def test_a_crash_or_hang_costs_one_item(workers, behave):
     items = [1, "crash", 2, "hang", 3, "killed", "refuse", *range(4, 20)]
     results = dict(workers.map(behave, items, Task(), seconds=2))
     failed = {item: type(r) for item, r in results.items() if isinstance(r, PhotoclustError)}
-    assert failed == {"crash": Crashed, "hang": Crashed, "killed": Killed, "refuse": Unreadable}
+    killed = Crashed if WINDOWS else Killed  # where nothing tells a kill from a crash
+    assert failed == {"crash": Crashed, "hang": Crashed, "killed": killed, "refuse": Unreadable}
     assert "more than 2 seconds" in str(results["hang"])
     assert len(results) == len(items)
 
@@ -117,9 +141,10 @@ def test_pausing_holds_back_further_items(workers, behave):
 
 def test_workers_of_an_unguarded_script_end_when_it_is_killed(behave, tmp_path):
     script = tmp_path / "script.py"
+    job = "nap" if WINDOWS else "sleep"  # there, a worker finishes its job first
     script.write_text(
         "from photoclust.runtime.workers import Task, Workers\nfrom worker_jobs import behave\n"
-        "list(Workers(1).map(behave, ['sleep'], Task(), answer=lambda _, p: print(p, flush=True)))"
+        f"list(Workers(1).map(behave, [{job!r}], Task(), answer=lambda _, p: print(p, flush=True)))"
     )
     with subprocess.Popen([sys.executable, script], stdout=subprocess.PIPE) as parent:
         worker = int(parent.stdout.readline())

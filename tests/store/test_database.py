@@ -11,6 +11,7 @@ from photoclust.errors import PhotoclustError
 from photoclust.files import volumes
 from photoclust.store import catalog, catalog_updates, database
 from photoclust.store.database import Store
+from tests.systems import WINDOWS
 
 
 @pytest.fixture
@@ -38,6 +39,7 @@ def overwrite(path, start, count):
         file.write(b"\xa5" * count)
 
 
+@pytest.mark.skipif(WINDOWS, reason="Windows has no mode bits")
 def test_the_library_is_private(root, tmp_path):
     (tmp_path / "made before").mkdir(mode=0o755)
     Store(tmp_path / "made before").close()

@@ -1,7 +1,6 @@
 """The trash, the quarantine, the journal and undo."""
 
 import os
-import signal
 import subprocess
 import sys
 
@@ -126,7 +125,7 @@ def test_a_picked_edit_is_in_its_group_again_after_undo(album):
 
 
 KILLED = """
-import os, signal, sys
+import os, sys
 from photoclust.files import trash
 from photoclust.library.api import Library
 
@@ -136,7 +135,7 @@ real, calls = getattr(trash, function), []
 def fatal(*arguments):
     calls.append(real(*arguments))
     if len(calls) == 2:
-        os.kill(os.getpid(), signal.SIGKILL)
+        os._exit(9)
     return calls[-1]
 
 setattr(trash, function, fatal)
@@ -149,7 +148,7 @@ cleanup.apply(cleanup.plan()) if work == "apply" else cleanup.undo()
 def test_a_kill_between_the_move_and_its_record(album, own_trash):
     def killed_in(function, work):
         command = [sys.executable, "-c", KILLED, str(album.library.path), function, work]
-        assert subprocess.run(command, check=False).returncode == -signal.SIGKILL
+        assert subprocess.run(command, check=False).returncode == 9
 
     album.scan(FILES | {"c/cat.jpg": CAT})
     before, groups = snapshot(album.folder), album.groups()

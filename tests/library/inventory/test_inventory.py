@@ -22,6 +22,7 @@ from photoclust.store import catalog, catalog_updates
 from photoclust.store.database import Store
 from tests import samples
 from tests.library.inventory.scanning import Scanner
+from tests.systems import needs_pipes, needs_symlinks, odd_name
 
 SCAN = """
 import os, sys, pathlib
@@ -177,17 +178,10 @@ def test_a_picture_id_outlives_the_cache_and_the_decoder(scan, store, folder):
 
 
 def test_odd_names(scan, folder):
-    names = [
-        "😀.JPG",
-        "a\nb.jpg",
-        "<b>x.png",
-        "=1+1.jpeg",
-        "-r.heic",
-        os.fsdecode(b"\xe9.jpg"),
-        "x",
-    ]
+    names = "😀.JPG", "a\nb.jpg", "<b>x.png", "=1+1.jpeg", "-r.heic", "\udce9.jpg", "x"
+    names = list(map(odd_name, names))
     for seed, name in enumerate(names):
-        put(folder / os.fsdecode(b"\xff%_") / name, seed)
+        put(folder / odd_name("\udcff%_") / name, seed)
     scan(folder)
     assert sorted(scan.photos()) == sorted(names)
     assert all(catalog.photo_at(scan.store, p.path) == p for p in scan.photos().values())
@@ -206,7 +200,6 @@ def test_what_is_not_a_photo(scan, folder):
     (folder / "film.MTS").write_text("G")
     (folder / "film.jpg").write_bytes(b"\0\0\0\x14ftypqt  ")
     (folder / ".far.jpg.icloud").write_text("stub")
-    os.mkfifo(folder / "pipe.jpg")
     with closing(Store(folder / "library")) as scan.store:
         put(folder / "library/cache/a.jpg")
         assert (scan(folder).videos, list(scan.photos())) == (0, ["photo.jpg"])
@@ -216,12 +209,17 @@ def test_what_is_not_a_photo(scan, folder):
             "film.MTS": "The video file is damaged, or of an unsupported kind",
             "film.jpg": "The video file is damaged, or of an unsupported kind",
             "page.jpg": "Not a photo in a known format",
-            "pipe.jpg": "Not a regular file",
         }
         put(folder / "empty.jpg", 1)
         (folder / "page.jpg").unlink()
         skipped = [os.path.basename(each.path) for each in scan().skipped]
-        assert skipped == ["far.jpg", "film.MTS", "film.jpg", "pipe.jpg"]
+        assert skipped == ["far.jpg", "film.MTS", "film.jpg"]
+
+
+@needs_pipes
+def test_a_pipe_is_reported_and_never_opened(scan, folder):
+    os.mkfifo(folder / "pipe.jpg")
+    assert (scan(folder).photos, scan.skipped()) == (0, {"pipe.jpg": "Not a regular file"})
 
 
 @pytest.mark.parametrize("flag", [{"st_flags": 0x40000000}, {"st_file_attributes": 0x400000}])
@@ -236,6 +234,7 @@ def test_a_cloud_placeholder_is_reported_and_never_opened(scan, folder, monkeypa
     assert scan.photos()["0.jpg"].offline
 
 
+@needs_symlinks
 def test_one_file_under_many_names_is_one_photo(scan, store, folder, tmp_path):
     real = put(folder / "m/real.jpg")
     scan(folder)
@@ -256,6 +255,7 @@ def test_one_file_under_many_names_is_one_photo(scan, store, folder, tmp_path):
     assert catalog.photo_at(store, folder / "none.jpg") is None
 
 
+@needs_symlinks
 def test_a_link_never_stands_for_its_target(scan, folder, tmp_path):
     replaced = put(folder / "a.jpg")
     scan(folder)

@@ -23,8 +23,9 @@ from photoclust.library.organise.naming import safe_name
 from photoclust.library.organise.parcels import Entry, Parcel, Section
 from photoclust.runtime.tasks import Task
 from tests import samples
+from tests.systems import odd_name
 
-ODD = os.fsdecode(b'=<b>"caf\xe9",\n.jpg')
+ODD = odd_name('=<b>"caf\udce9",\n.jpg')
 THEN = 1_000_000_000_123_000_000
 
 
@@ -134,7 +135,6 @@ def test_a_kill_leaves_nothing_unfinished_under_a_real_name(library, photos, tmp
     assert (left.name[0], left.suffix) == (".", ".part")
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="its paths are shorter")
 def test_the_longest_names_are_shortened_to_make_room_for_a_number(library, folder, tmp_path):
     stem = "é" * 125 + "x"
     for seed, place in enumerate("ab"):

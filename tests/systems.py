@@ -1,0 +1,36 @@
+"""What not every system has."""
+
+import ctypes
+import os
+import re
+import sys
+import tempfile
+from pathlib import Path
+
+import pytest
+
+WINDOWS = sys.platform == "win32"
+WINE = WINDOWS and hasattr(ctypes.CDLL("ntdll"), "wine_get_version")
+
+
+def _makes_symlinks():
+    with tempfile.TemporaryDirectory() as folder:
+        try:
+            Path(folder, "link").symlink_to(folder)
+        except OSError:  # on Windows it takes a privilege
+            return False
+        return Path(folder, "link").is_symlink()  # Wine 8 reports success and makes none
+
+
+SYMLINKS = _makes_symlinks()
+needs_symlinks = pytest.mark.skipif(not SYMLINKS, reason="No symbolic links can be made here")
+needs_pipes = pytest.mark.skipif(
+    not hasattr(os, "mkfifo"), reason="Windows keeps no pipes in folders"
+)
+
+
+def odd_name(name):
+    """As odd as this system allows. A lone surrogate stands for a byte that is not UTF-8."""
+    if sys.platform != "linux":
+        name = re.sub("[\ud800-\udfff]", "猫", name)
+    return re.sub('[<>:"|?*\x00-\x1f]', "'", name) if WINDOWS else name
