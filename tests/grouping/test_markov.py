@@ -67,6 +67,18 @@ def test_tied_weights_split_nothing_that_the_package_keeps_whole(monkeypatch, co
     assert partition(markov_clusters(count, ring, np.ones(count))) == expected
 
 
+@pytest.mark.parametrize("seed", range(30))
+def test_a_small_graph_gets_the_clusters_of_the_package(seed):
+    rng = np.random.default_rng(seed)
+    count = int(rng.integers(4, 40))
+    chain = np.column_stack([np.arange(count - 1), np.arange(1, count)])
+    further = np.array([(a, b) for a, b in combinations(range(count), 2) if 1 < b - a < 5])
+    edges = np.vstack([chain, further[rng.random(len(further)) < 0.3]])
+    weights = rng.uniform(0.1, 5, len(edges))
+    expected = by_the_package(count, edges, weights)
+    assert list(map(list, markov._dense_clusters(count, edges, weights))) == expected
+
+
 @pytest.mark.parametrize("length", [3, 4])
 def test_a_short_panorama_stays_whole(length):
     edges = np.column_stack([np.arange(length - 1), np.arange(1, length)])
