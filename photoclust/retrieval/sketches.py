@@ -5,16 +5,24 @@ so a neighbourhood is the same whichever of its members the search starts from.
 """
 
 from collections.abc import Iterator
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from photoclust.partition import Partition
 from photoclust.retrieval.thumbnails import RADIUS
 
+if TYPE_CHECKING:
+    from scipy.spatial import KDTree
+
 SIDE = 4
 LENGTH = SIDE * SIDE * 3
 REACH = RADIUS + 0.5  # for the rounding of a sketch
 ROWS = 64  # of a distance matrix at a time
+MANY = 2000  # sketches to look up, from which a tree pays
+AXES = 10  # that the tree has
+CROWD = 24  # so many within reach along those are compared as a matrix
 
 
 def sketched(tinies: np.ndarray) -> np.ndarray:
@@ -50,7 +58,7 @@ def neighbourhoods(sketches: np.ndarray, changed: np.ndarray) -> list[list[int]]
 
 
 class _Index:
-    """Sorted by brightness, which differs by no more than the sketches do."""
+    """Two sketches are at least as far apart as their brightness is, or their main axes."""
 
     def __init__(self, sketches: np.ndarray) -> None:
         sums = sketches.sum(axis=1, dtype=np.int64)
@@ -67,6 +75,37 @@ class _Index:
 
     def near(self, sketches: np.ndarray) -> Iterator[tuple[int, np.ndarray]]:
         """For each row of `sketches`, in any order, the indexed rows within `REACH`."""
+        crowded = np.ones(len(sketches), bool)
+        if len(sketches) >= MANY and len(self._points) >= MANY:
+            for top in range(0, len(sketches), MANY):
+                for row, near in self._near_by_tree(sketches[top : top + MANY]):
+                    crowded[top + row] = False
+                    yield top + row, near
+        rest = np.flatnonzero(crowded)
+        for row, near in self._near_by_brightness(sketches[rest]):
+            yield int(rest[row]), near
+
+    @cached_property
+    def _tree(self) -> tuple["KDTree", np.ndarray]:
+        """And its axes, as orthonormal columns."""
+        from scipy.spatial import KDTree
+
+        sample = self._points[:: len(self._points) // MANY]
+        axes = np.linalg.eigh(np.cov(sample, rowvar=False))[1][:, -AXES:]
+        return KDTree(self._points @ axes, balanced_tree=False), axes
+
+    def _near_by_tree(self, sketches: np.ndarray) -> Iterator[tuple[int, np.ndarray]]:
+        """Those in a crowd are left out."""
+        (tree, axes), limit = self._tree, LENGTH * REACH**2
+        found = tree.query(sketches @ axes, CROWD, distance_upper_bound=limit**0.5 + 0.01)[1]
+        close = found < tree.n
+        alone = np.flatnonzero(~close[:, -1])
+        gaps = self._points[found[close]] - sketches[close.nonzero()[0]]
+        close[close.copy()] = np.einsum("ij,ij->i", gaps, gaps) <= limit
+        for row in alone.tolist():
+            yield row, self._order[found[row][close[row]]]
+
+    def _near_by_brightness(self, sketches: np.ndarray) -> Iterator[tuple[int, np.ndarray]]:
         sums, span = sketches.sum(axis=1, dtype=np.int64), int(LENGTH * REACH) + 1
         order = np.argsort(sums)
         for top in range(0, len(order), ROWS):

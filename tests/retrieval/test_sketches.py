@@ -1,5 +1,7 @@
+from unittest.mock import patch
+
 import numpy as np
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.sparse.csgraph import connected_components
 from scipy.spatial.distance import cdist
@@ -7,8 +9,9 @@ from scipy.spatial.distance import cdist
 from photoclust.retrieval.sketches import LENGTH, REACH, neighbourhoods, sketched
 
 
-@given(st.integers(0, 1000), st.integers(0, 300), st.integers(0, 300))
-def test_neighbourhoods_are_those_of_a_search_of_all_pairs(seed, count, changes):
+@settings(deadline=None)
+@given(st.integers(0, 1000), st.integers(0, 300), st.integers(0, 300), st.sampled_from([20, 2000]))
+def test_neighbourhoods_are_those_of_a_search_of_all_pairs(seed, count, changes, many):
     rng = np.random.default_rng(seed)
     levels = rng.uniform(0, 240, (count + changes, 1))
     rows = (levels + rng.uniform(0, 10, (count + changes, LENGTH))).astype(np.uint8)
@@ -17,7 +20,8 @@ def test_neighbourhoods_are_those_of_a_search_of_all_pairs(seed, count, changes)
     labels = connected_components(close[:count])[1]
     touched = set(labels[close[count:].any(axis=0)])
     expected = [np.flatnonzero(labels == label).tolist() for label in touched]
-    assert sorted(neighbourhoods(sketches, changed)) == sorted(expected)
+    with patch.multiple("photoclust.retrieval.sketches", MANY=many, CROWD=8):
+        assert sorted(neighbourhoods(sketches, changed)) == sorted(expected)
 
 
 def test_a_sketch_holds_area_means():
