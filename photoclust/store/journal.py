@@ -1,8 +1,12 @@
-"""The journal of clean-ups. A move is written down before it is made, and again after."""
+"""The journal of clean-ups. A move is written down before it is made, and again after.
+
+Only the first note has to reach the disk in time: the files show what became of an open entry.
+"""
 
 import os
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from datetime import datetime
 from typing import Literal, NamedTuple
 
@@ -76,6 +80,25 @@ def update(store: Store, move: Move, state: State) -> None:
     with store.writing() as db:
         values = [state, os.fsencode(move.place), move.id]
         db.execute("UPDATE moves SET state = ?, place = ? WHERE id = ?", values)
+
+
+@contextmanager
+def unsynced(store: Store) -> Iterator[None]:
+    """What this thread writes meanwhile outlasts a kill at once, and a power cut once a later
+    write has been synced. Only WAL mode can put a sync off without any risk to the database."""
+    (usual,) = store.db.execute("PRAGMA main.synchronous").fetchone()
+    if store.db.execute("PRAGMA main.journal_mode").fetchone() == ("wal",):
+        store.db.execute("PRAGMA main.synchronous = NORMAL")
+    try:
+        yield
+    finally:
+        store.db.execute(f"PRAGMA main.synchronous = {usual}")
+
+
+def sync(store: Store) -> None:
+    """Bring what was written `unsynced` to the disk."""
+    with store.explained():
+        store.db.execute("PRAGMA main.wal_checkpoint(PASSIVE)").fetchall()
 
 
 def relocate(store: Store, move: Move) -> None:

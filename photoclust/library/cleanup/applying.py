@@ -2,7 +2,8 @@
 
 import os
 import stat
-from collections.abc import Callable, Container
+from collections.abc import Callable, Container, Iterator, Sequence
+from contextlib import suppress
 
 from photoclust.errors import Cancelled, PhotoclustError, Unreadable
 from photoclust.files import trash
@@ -22,6 +23,7 @@ from photoclust.store.database import Store
 from photoclust.store.journal import Move
 
 MOVING = "Checking and moving files"
+ANNOUNCED = 32  # photos whose moves are written down with one wait for the disk
 
 
 class _Stays(Exception):
@@ -35,15 +37,18 @@ def apply_plan(store: Store, plan: Plan, task: Task) -> Report:
     going = {removal.photo.path for removal in plan.removals}
     try:
         task.begin(MOVING, len(plan.removals))
-        for removal in plan.removals:
+        for at, removal in enumerate(plan.removals):
+            if at % ANNOUNCED == 0:
+                mover.announce(plan.removals[at : at + ANNOUNCED])
             mover.remove(removal, going)
             if mover.halted:
-                return mover.report
+                break
             task.advance()
-        if plan.remove_empty:
+        if plan.remove_empty and not mover.halted:
             mover.remove_emptied_folders()
     except Cancelled:
         mover.report.cancelled = True
+    mover.finish()
     return mover.report
 
 
@@ -53,13 +58,28 @@ class _Mover:
         self._rules = Rules(store)
         self._roots = [os.fsdecode(path) for path in catalog.folder_paths(store)]
         self._batch = journal.begin(store)
+        self._announced: dict[str, Move] = {}  # by path: in the journal, and not yet made
         self.halted = False  # the trash cannot be trusted
         self.report = Report(failed=list(plan.dropped))
 
+    def announce(self, removals: Sequence[Removal]) -> None:
+        """Write down the moves that are expected next. Any other is written down on its own."""
+        expected = {entry.path: entry for removal in removals for entry in self._expected(removal)}
+        with tolerating("Writing down the next moves", PhotoclustError):
+            self._withdraw(*self._announced)
+            with self._store.writing():
+                added = {path: journal.add(self._store, entry) for path, entry in expected.items()}
+            self._announced = added
+
+    def finish(self) -> None:
+        self._withdraw(*self._announced)
+        with tolerating("Syncing the journal", PhotoclustError):
+            journal.sync(self._store)
+
     def remove(self, removal: Removal, going: Container[str]) -> None:
-        photo, keeper = removal.photo, removal.keeper
+        photo = removal.photo
         companions = self._rules.companions.of(photo.path)
-        kept = "" if removal.outright else keeper.path
+        kept = _kept(removal)
         try:
             if kept in going:
                 raise _Stays(KEEPER_GOES)
@@ -69,6 +89,7 @@ class _Mover:
                 carrying.carry(self._store, self._batch.id, removal, self._rules.attached)
             self._move(photo.id, photo.path, identity, kept)
         except (_Stays, carrying.NotCarried) as reason:
+            self._withdraw(photo.path)
             if removal.carries:
                 carrying.settle(self._store)
             self.report.failed.append(Skipped(photo.path, str(reason)))
@@ -94,6 +115,35 @@ class _Mover:
                     self._move(None, path, identity, os.path.dirname(folder))
                 os.rmdir(folder)
                 self.report.folders.append(folder)
+
+    def _expected(self, removal: Removal) -> Iterator[Move]:
+        photo, kept = removal.photo, _kept(removal)
+        with suppress(_Stays):  # it is reported when its turn comes
+            if not is_fingerprint(removal.digest):
+                identity = _known_by(_status(photo.path, "It"), removal.digest)
+                yield self._entry(photo.id, photo.path, identity, kept)
+            for path in (own.path for own in removal.companions if own.path in self._companions):
+                yield self._entry(None, path, _identity(_status(path, "It"), path, "It"), kept)
+
+    def _entry(self, file: int | None, path: str, identity: trash.Identity, keeper: str) -> Move:
+        mount = os.fsdecode(mount_point(os.fsencode(os.path.dirname(path))))
+        return Move(0, self._batch.id, file, path, keeper, mount, "", "moving", identity)
+
+    def _written_down(self, entry: Move) -> Move:
+        """With its id. It is on the disk, exactly as the move is about to be made."""
+        if (announced := self._announced.get(entry.path)) and announced[1:] == entry[1:]:
+            return self._announced.pop(entry.path)
+        self._withdraw(entry.path)
+        try:
+            return journal.add(self._store, entry)
+        except PhotoclustError as error:
+            raise _Stays(f"Its move could not be recorded. {error}.") from None
+
+    def _withdraw(self, *paths: str) -> None:
+        """An entry that stays open is settled later."""
+        with tolerating("Closing journal entries", PhotoclustError), journal.unsynced(self._store):
+            for entry in [self._announced.pop(p) for p in paths if p in self._announced]:
+                journal.drop(self._store, entry)
 
     def _checked(self, removal: Removal) -> trash.Identity:
         photo, keeper, best = removal.photo, removal.keeper, "The best file"
@@ -131,12 +181,7 @@ class _Mover:
 
     def _move(self, file: int | None, path: str, identity: trash.Identity, keeper: str) -> None:
         store, folder = self._store, os.path.dirname(path)
-        mount = os.fsdecode(mount_point(os.fsencode(folder)))
-        entry = Move(0, self._batch.id, file, path, keeper, mount, "", "moving", identity)
-        try:
-            entry = journal.add(store, entry)
-        except PhotoclustError as error:
-            raise _Stays(f"Its move could not be recorded. {error}.") from None
+        entry = self._written_down(self._entry(file, path, identity, keeper))
         root = next((r for r in self._roots if path.startswith(os.path.join(r, ""))), folder)
         try:
             entry = entry._replace(place=trash.discard(path, self._batch.name, root))
@@ -148,7 +193,7 @@ class _Mover:
             raise _Stays(f"It could not be moved: {error.strerror}.") from None
         if not entry.place:
             entry = entry._replace(place=find_place(store, entry) or "")
-        with tolerating("Noting a move", PhotoclustError):
+        with tolerating("Noting a move", PhotoclustError), journal.unsynced(store):
             note_moved(store, entry)
         # One share that is mounted twice shows one file as two, down to the device number.
         if keeper and not os.path.lexists(keeper) and bring_back(store, entry) is None:
@@ -163,6 +208,10 @@ class _Mover:
         self.report.paths.append(path)
         self.report.size += identity.size
         self.report.quarantined += trash.QUARANTINE in entry.place
+
+
+def _kept(removal: Removal) -> str:
+    return "" if removal.outright else removal.keeper.path
 
 
 def _status(path: str, subject: str) -> os.stat_result:
@@ -184,4 +233,8 @@ def _identity(
         digest = digest_of_file(path, check)
     except Unreadable as error:
         raise _Stays(f"{subject} could not be read: {error}.") from None
+    return _known_by(status, digest)
+
+
+def _known_by(status: os.stat_result, digest: bytes) -> trash.Identity:
     return trash.Identity(status.st_size, stamp_of(status).modified, inode(status), digest)

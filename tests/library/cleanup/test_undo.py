@@ -7,8 +7,11 @@ import sys
 import pytest
 
 from photoclust.errors import PhotoclustError
+from photoclust.files import trash
 from photoclust.files.trash import QUARANTINE
+from photoclust.library.cleanup import applying
 from photoclust.runtime.tasks import Task
+from photoclust.store import journal
 from tests import samples
 from tests.library.cleanup.pictures import CAT, CUP, SMALL_CAT
 from tests.matching.variants import jpeg, opened
@@ -142,6 +145,55 @@ setattr(trash, function, fatal)
 cleanup = Library(library).cleanup
 cleanup.apply(cleanup.plan()) if work == "apply" else cleanup.undo()
 """
+
+
+def many_copies(album, count):
+    files = {f"{folder}/cat.jpg": CAT for folder in range(count + 1)}
+    return album.scan(files | {f"{folder}/cat.aae": b"edits" for folder in range(count + 1)})
+
+
+def test_every_move_is_on_the_disk_beforehand_and_few_wait_for_it(album, monkeypatch):
+    plan, store = many_copies(album, 40), album.library._store
+    synced, commits, syncing, discard = set(), [], [True], trash.discard
+
+    def trace(statement):
+        if statement.startswith("PRAGMA main.synchronous ="):
+            syncing.append(not statement.endswith("NORMAL"))
+        elif statement == "COMMIT" and syncing[-1]:
+            commits.append(statement)
+
+    def add(store, move, add=journal.add):
+        if syncing[-1]:
+            synced.add(move.path)
+        return add(store, move)
+
+    def checked_discard(path, *rest):
+        assert path in synced
+        assert not store.db.conn.in_transaction
+        return discard(path, *rest)
+
+    store.db.conn.set_trace_callback(trace)
+    monkeypatch.setattr(journal, "add", add)
+    monkeypatch.setattr(trash, "discard", checked_discard)
+    assert len(album.cleanup.apply(plan, rescan=False).paths) == 80
+    assert len(commits) <= 4
+    assert not journal.unsettled(store)
+
+
+def test_a_power_cut_that_loses_the_notes_of_many_moves(album, monkeypatch):
+    plan, before, lost = many_copies(album, 10), snapshot(album.folder), []
+
+    def lose(store, move):
+        lost.append(move)
+        if len(lost) == 9:
+            raise SystemExit
+
+    monkeypatch.setattr(applying, "note_moved", lose)
+    with pytest.raises(SystemExit):
+        album.cleanup.apply(plan)
+    assert [(run.files, run.away) for run in album.cleanup.history()] == [(9, 9)]
+    album.cleanup.undo()
+    assert snapshot(album.folder) == before
 
 
 @needs_trash
