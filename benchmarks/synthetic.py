@@ -1,21 +1,23 @@
-"""A large library filled at the feature level, since describing that many photos takes an hour.
+"""The library of `catalogs.py` with features and an index, since describing it would take hours.
 
-    python -m benchmarks.synthetic DIR [--photos N]
+    python -m benchmarks.synthetic DIR [--files N]
 
-Its files are real but tiny. Their features are spliced from those of real photos, so that they
-fall into words as real ones do and match nothing. A few full photos, in pairs, give searches
-something to find. Making 100,000 takes about a quarter of an hour and 16 GB.
+Some pictures get features that are spliced from those of real photos, so that they fall into words
+as real ones do and match nothing. The vocabulary is learnt from those, and the others borrow them.
+Appearances are random, and alike within a scene. A few full photos, in pairs, are then scanned in
+the usual way, and give searches something to find.
 """
 
 import argparse
-from contextlib import suppress
+from collections.abc import Sequence
+from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-from PIL import Image
 
-from photoclust.errors import Cancelled
+from benchmarks import catalogs
+from benchmarks.made_up import Shot
 from photoclust.features import fine
 from photoclust.features.appearance import Appearance
 from photoclust.features.description import FEATURES, Description, describe
@@ -25,21 +27,23 @@ from photoclust.library.scenes import matchables
 from photoclust.library.search.indexing import (
     SEGMENT_PICTURES,
     Shelf,
+    _Builder,
     batches,
-    index_parts,
     load_vocabulary,
 )
 from photoclust.retrieval.index import SCORINGS
 from photoclust.retrieval.scoring import terms_of
-from photoclust.retrieval.segments import build_segment
-from photoclust.runtime.tasks import Activity, Progress, Task
-from photoclust.store import appearances, descriptions, links
+from photoclust.retrieval.segments import Terms, build_segment
+from photoclust.runtime.tasks import Task
+from photoclust.runtime.threads import on_all_cores
+from photoclust.store import appearances, descriptions, index_files, links, settings
 from photoclust.store.database import Store
 from tests import samples
 
-REAL_PAIRS = 50
-FILES_A_FOLDER = 1000
+REAL_PAIRS = 30
+LENDERS = 2000  # more than a vocabulary is learnt from
 PARTS = 4  # of a spliced descriptor, each from another real one
+KINDS = 200  # of subject, whose pictures look somewhat alike
 
 
 def paint_pairs(folder: Path, seeds: range, size: tuple[int, int] = (1024, 768)) -> None:
@@ -49,28 +53,17 @@ def paint_pairs(folder: Path, seeds: range, size: tuple[int, int] = (1024, 768))
         samples.save(samples.other_view(picture, seed)[0], folder / f"{seed}b.jpg")
 
 
-def fill(home: Path, count: int) -> None:
-    rng = np.random.default_rng(0)
-    for number in range(count - 2 * REAL_PAIRS):
-        picture = Image.fromarray(rng.integers(0, 256, (3, 4, 3), np.uint8)).resize((32, 24))
-        samples.save(picture, home / "photos" / str(number // FILES_A_FOLDER) / f"{number}.jpg")
+def fill(home: Path, files: int) -> None:
+    rng, shots = np.random.default_rng(0), catalogs.build(home, files - 2 * REAL_PAIRS).shots
+    with closing(Store(home / "library")) as store:
+        pictures = matchables.originals(store)
+        _describe(store, pictures, rng)
+        _index(store, pictures, rng)
+        _add_appearances(store, shots, set(pictures), rng)
+        links.save(store, pictures, [])
+    paint_pairs(real := home / "photos" / "Pictures" / "real", range(REAL_PAIRS))
     with Library(home / "library") as library:
-        library.scan(home / "photos", quick=True)
-        store = Store(library.path)
-        synthetic = matchables.originals(store)
-        _describe(store, synthetic, rng)
-        paint_pairs(home / "photos" / "real", range(REAL_PAIRS))
-
-        def skip_matching(progress: Progress) -> None:
-            if progress.stage == Activity.MATCHING:
-                task.cancel()
-
-        task = Task(skip_matching)
-        with suppress(Cancelled):
-            library.scan(task=task)
-        links.save(store, synthetic, [])
-        _add_fine_features(store, synthetic, rng)
-        library.scan()
+        library.scan(real.parent)
 
 
 def _describe(store: Store, pictures: list[int], rng: np.random.Generator) -> None:
@@ -89,30 +82,68 @@ def _describe(store: Store, pictures: list[int], rng: np.random.Generator) -> No
         features = replace(like.features, frames=frames[chosen[:, 0]], descriptors=descriptors)
         return Description(features, like.palette)
 
-    def random_look() -> Appearance:
-        codes = rng.integers(2**64, size=(12, 16, 2), dtype=np.uint64)
-        return Appearance(rng.integers(-127, 128, WIDTH, np.int8), codes)
-
-    for batch in batches(pictures, 256):
+    for batch in batches(pictures[:LENDERS], 256):
         descriptions.save(store, [(picture, spliced()) for picture in batch])
-        appearances.save(store, [(picture, random_look()) for picture in batch])
+    columns = ", ".join(row[1] for row in store.db.execute("PRAGMA table_info(descriptions)"))
+    lend = f"""INSERT INTO descriptions
+        SELECT {columns.replace("picture", "?", 1)} FROM descriptions WHERE picture = ?"""
+    for batch in batches(pictures[LENDERS:], LENDERS):
+        with store.writing() as db:
+            db.conn.executemany(lend, zip(batch, pictures, strict=False))
 
 
-def _add_fine_features(store: Store, pictures: list[int], rng: np.random.Generator) -> None:
-    """Each picture borrows some of another's stored features, so that the lists are as long."""
-    parts, live = index_parts(store), matchables.originals(store)
-    vocabulary = load_vocabulary(store, parts.settings, parts.vocabulary)
-    scoring, shelf = SCORINGS[parts.settings.scoring], Shelf(store, parts.vocabulary, fine=True)
-    for batch in batches(pictures, SEGMENT_PICTURES):
-        lent = (matchables.description(store, batch[at]) for at in rng.permutation(len(batch)))
-        terms = [terms_of(each.features[: fine.FEATURES], vocabulary, scoring) for each in lent]
-        palettes = [np.zeros(0, np.uint8)] * len(batch)
-        shelf.add(build_segment(batch, terms, palettes, len(vocabulary.centres)), live)
+def _index(store: Store, pictures: list[int], rng: np.random.Generator) -> None:
+    """Each picture is filed with features drawn from all the lenders', so no two are alike."""
+    with on_all_cores(Task()) as threads:
+        name = _Builder(store, threads, set(pictures)).learn(pictures).name
+    index_files.activate(store, name)
+    applied = settings.applied(store)
+    vocabulary, scoring = load_vocabulary(store, applied, name), SCORINGS[applied.scoring]
+    lent = [matchables.description(store, picture) for picture in pictures[:LENDERS]]
+    filed = [terms_of(each.features, vocabulary, scoring) for each in lent]
+    words, signatures, frames = (
+        np.concatenate([getattr(each, field) for each in filed])
+        for field in ("words", "signatures", "frames")
+    )
+
+    def drawn(count: int) -> Terms:
+        rows = rng.integers(len(words), size=count)
+        return Terms(*(each.take(rows, axis=0) for each in (words, signatures, frames)))
+
+    for is_fine, count in (False, FEATURES), (True, fine.FEATURES):
+        shelf = Shelf(store, name, is_fine)
+        for batch in _shrinking_batches(pictures):
+            palettes = [lent[p % len(lent)].palette[: 0 if is_fine else None] for p in batch]
+            terms = [drawn(count) for _ in batch]
+            shelf.add(build_segment(batch, terms, palettes, len(vocabulary.centres)), pictures)
+
+
+def _shrinking_batches(pictures: list[int]) -> list[Sequence[int]]:
+    """Large ones spare merging. The last are of a scan's size, and leave as many segments."""
+    large = 8 * SEGMENT_PICTURES
+    split = max(len(pictures) // large - 1, 0) * large
+    return [*batches(pictures[:split], large), *batches(pictures[split:], SEGMENT_PICTURES)]
+
+
+def _add_appearances(
+    store: Store, shots: list[Shot], pictures: set[int], rng: np.random.Generator
+) -> None:
+    kinds = rng.standard_normal((KINDS, WIDTH))
+
+    def look(shot: Shot) -> Appearance:
+        subject = kinds[shot.scene % KINDS] + np.random.default_rng(shot.scene).normal(size=WIDTH)
+        whole = subject + rng.normal(0, 0.3 if shot.burst else 0.7, WIDTH)
+        codes = rng.integers(2**64, size=(12, 16, 2), dtype=np.uint64)
+        return Appearance(np.rint(whole * 127 / np.abs(whole).max()).astype(np.int8), codes)
+
+    named = sorted((catalogs.picture_of(shot.number), shot) for shot in shots)
+    for batch in batches([pair for pair in named if pair[0] in pictures], 4096):
+        appearances.save(store, [(picture, look(shot)) for picture, shot in batch])
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("home", type=Path, metavar="DIR")
-    parser.add_argument("--photos", type=int, default=100_000)
+    parser.add_argument("--files", type=int, default=100_000)
     options = parser.parse_args()
-    fill(options.home, options.photos)
+    fill(options.home, options.files)
