@@ -23,7 +23,7 @@ from PySide6.QtWidgets import QApplication
 from benchmarks.window_search import run_until
 from photoclust.gui.assembly import open_window
 from photoclust.gui.pages.arranging import Order
-from photoclust.gui.pages.groups import DuplicatesPage
+from photoclust.gui.pages.duplicates import DuplicatesPage
 from photoclust.gui.scanning import ScanState
 from photoclust.gui.smoothness import smooth_interpreter
 from photoclust.gui.window import MainWindow

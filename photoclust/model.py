@@ -19,6 +19,7 @@ class Relation(StrEnum):
     IDENTICAL = "identical"  # same bytes or same pixels
     COPY = "copy"  # saved again: resized, recompressed, converted
     PROBABLE = "probable"  # looks like a copy and no change was found, but it is not proved
+    UNCHECKED = "unchecked"  # the previews match, and the proof is still to come; never stored
     EDIT = "edit"  # the same exposure, worked on
     SCENE = "scene"  # another exposure of the same subject
 
@@ -148,6 +149,11 @@ class Group:
     members: tuple[Member, ...]  # best first
     spare: int = 0  # the bytes of its identical files and copies
     name: str = ""  # as the user gave it
+
+    @property
+    def unchecked(self) -> bool:
+        """It has likely copies, which come last."""
+        return self.members[-1].relation == Relation.UNCHECKED
 
     def details(self) -> dict[str, object]:
         """What else there is to say of this kind of group."""

@@ -20,7 +20,7 @@ from photoclust.gui.assembly import open_window
 from photoclust.gui.cleanup.page import CleanupPage
 from photoclust.gui.gathering.dialog import GatherDialog
 from photoclust.gui.pages.base import Page
-from photoclust.gui.pages.groups import DuplicatesPage
+from photoclust.gui.pages.duplicates import DuplicatesPage
 from photoclust.gui.pages.photos import PhotosPage
 from photoclust.gui.scanning import ScanState
 from photoclust.gui.search.session import Session

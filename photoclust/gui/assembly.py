@@ -15,8 +15,9 @@ from photoclust.gui.gathering.last_import import LastImportPage
 from photoclust.gui.organise import feature as organise
 from photoclust.gui.organise.repeats_page import RepeatsPage
 from photoclust.gui.pages.albums import AlbumsPage
+from photoclust.gui.pages.duplicates import DuplicatesPage
 from photoclust.gui.pages.flagged import FavouritesPage, RejectedPage
-from photoclust.gui.pages.groups import DuplicatesPage, ScenesPage
+from photoclust.gui.pages.groups import ScenesPage
 from photoclust.gui.pages.photos import PhotosPage
 from photoclust.gui.pages.skipped import SkippedPage
 from photoclust.gui.places import feature as places

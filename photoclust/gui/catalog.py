@@ -3,7 +3,7 @@
 import os
 import time
 from collections.abc import Callable, Collection
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import repeat
 from typing import Any, Generic, TypeVar
 
@@ -15,6 +15,7 @@ from photoclust.gui.folder_tree import FolderTree
 from photoclust.gui.jobs import Jobs, raise_refusal
 from photoclust.gui.wording import moment
 from photoclust.library.api import Library
+from photoclust.library.duplicates.likely import with_likely_copies
 from photoclust.model import Album, Flag, Folder, Group, Photo, SceneLevel, Skipped
 
 T = TypeVar("T")
@@ -89,6 +90,8 @@ class Photos:
 class Groups:
     items: list[Group] = field(default_factory=list)
     spare: int = 0
+    shown: list[Group] = field(default_factory=list)  # with the copies that are not checked yet
+    unchecked: int = 0  # how many groups have such
 
 
 class Catalog(QObject):
@@ -111,9 +114,7 @@ class Catalog(QObject):
         self.tree = self.feed(self._read_tree, FolderTree())
         self._tree_of: tuple[object, ...] = ()
         self.albums: Feed[list[Album]] = self.feed(lambda old: _kept(old, library.albums.all()), [])
-        self.duplicates = self.feed(
-            lambda old: _groups(old, library.groups("duplicates")), Groups()
-        )
+        self.duplicates = self.feed(self._read_duplicates, Groups())
         self.scenes = self.feed(
             lambda old: _groups(old, library.scenes(self._scene_level)), Groups()
         )
@@ -195,6 +196,14 @@ class Catalog(QObject):
         videos = sum(photo.duration is not None for photo in photos)
         return Photos(photos, moments, [year.decode() for year in years], videos)
 
+    def _read_duplicates(self, old: Groups) -> Groups:
+        likely = self._library.likely_copies()
+        groups = _groups(old, self._library.groups("duplicates"))
+        shown = with_likely_copies(groups.items, likely)
+        if shown == groups.shown:
+            return groups
+        return replace(groups, shown=shown, unchecked=sum(group.unchecked for group in shown))
+
     def _read_tree(self, old: FolderTree) -> FolderTree:
         sources = self.folders.value, self.photos.value, self.exclusions.value
         if sources == self._tree_of:
@@ -207,7 +216,7 @@ class Catalog(QObject):
 def _groups(old: Groups, groups: list[Group]) -> Groups:
     if not _share(old.items, groups):
         return old
-    return Groups(groups, sum(group.spare for group in groups))
+    return Groups(groups, sum(group.spare for group in groups), groups)
 
 
 def _kept(old: T, new: T) -> T:

@@ -38,6 +38,7 @@ class Scanner(QObject):
         self.state = ScanState.IDLE
         self.problem = ""  # why the last scan failed
         self.asked = False  # by the user, as opposed to a routine check for changes
+        self.in_view: tuple[int, ...] = ()  # pictures whose copies are checked first
         self._changes: deque[Callable[[], None]] = deque()  # each starts one job
         self._task: Task | None = None
         self._working = self._scan_due = False
@@ -119,7 +120,8 @@ class Scanner(QObject):
             self._changes.popleft()()
         elif self._scan_due:
             self._working, self._scan_due = True, False
-            task = self._task = self._jobs.adopt(Task(self.progressed.emit, self._stored))
+            task = Task(self.progressed.emit, self._stored, lambda: self.in_view)
+            self._task = self._jobs.adopt(task)
             self._enter(ScanState.RUNNING)
             self._jobs.start(lambda: self._library.scan(task=task), self._done, self._scan_failed)
 

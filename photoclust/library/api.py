@@ -188,6 +188,12 @@ class Library:
 
         return self._run(names.with_names, kind, self._run(_unnamed_groups, kind))
 
+    def likely_copies(self) -> list[list[Photo]]:
+        """Files whose previews match, and which an unfinished scan has yet to check."""
+        from photoclust.library.duplicates.likely import likely_copies
+
+        return self._run(likely_copies)
+
     def scenes(self, level: SceneLevel = "subject") -> list[Group]:
         """`subject` gives `groups("scenes")`; `burst` is finer and `place` coarser."""
         from photoclust.library.scenes.groups import scene_groups

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable
 from enum import IntEnum
 from typing import NamedTuple
 
+from photoclust.library.duplicates.looking_ahead import looking_ahead
 from photoclust.library.inventory.updating import update_inventory
 from photoclust.library.search import model_file
 from photoclust.model import ScanReport
@@ -23,6 +24,7 @@ from photoclust.store import (
     parts,
     settings,
     shrinking,
+    unchecked,
     videos,
 )
 from photoclust.store.database import DamagedCache, Store
@@ -50,7 +52,8 @@ def scan(
             raise DamagedCache("index")
         if damage.rebuild_due(store) is not None:
             task.begin(Activity.REBUILDING)
-        report = update_inventory(store, folders, task, workers)
+        with looking_ahead(store, task):
+            report = update_inventory(store, folders, task, workers)
         run_stages(store, depth, task, workers)
         if damage.rebuild_due(store) is not None and not damage.has_unread_files(store):
             damage.note_rebuilt(store, quick=depth < Depth.FULL)
@@ -93,6 +96,7 @@ def _prove_copies(store: Store, task: Task, workers: Workers) -> bool:
 
     complete = find_copies(store, task, workers)
     regroup(store)
+    unchecked.clear(store)
     return complete
 
 

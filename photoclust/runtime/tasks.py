@@ -2,7 +2,7 @@
 
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -43,14 +43,16 @@ class Task:
     """Handed to slow work, which reports to it. Any thread may pause or cancel it.
 
     Both callbacks run on the working thread. `on_change` says that new results are stored.
+    A scan with `in_view` is being watched: it stores results early, first for those pictures.
     """
 
     def __init__(
         self,
         on_progress: Callable[[Progress], None] = lambda progress: None,
         on_change: Callable[[], None] = lambda: None,
+        in_view: Callable[[], Iterable[int]] | None = None,
     ) -> None:
-        self.changed = on_change
+        self.changed, self.in_view = on_change, in_view
         self._on_progress = on_progress
         self._cancelled = threading.Event()
         self._running = threading.Event()

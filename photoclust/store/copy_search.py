@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from photoclust.matching.copies.findings import PicturePair
+from photoclust.store import unchecked
 from photoclust.store.database import Store
 
 _BATCH = 1000
@@ -68,3 +69,4 @@ def save(
         write("INSERT INTO sketches VALUES (?, ?, ?, ?)", new)
         write("DELETE FROM copy_candidates WHERE a = ?", zip(pictures))
         write("INSERT INTO copy_candidates VALUES (?, ?, ?)", rows)
+        unchecked.add(store, (sketch.picture for sketch in new))

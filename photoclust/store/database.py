@@ -29,6 +29,7 @@ from photoclust.store import (
     scenes_schema,
     search_schema,
     sidecars_schema,
+    unchecked_schema,
     upkeep_schema,
     video_schema,
 )
@@ -56,6 +57,7 @@ CACHE_MIGRATIONS = [
     cleanup_schema.cache,
     dates_schema.cache,
     scenes_schema.cache,
+    unchecked_schema.cache,
 ]
 
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)

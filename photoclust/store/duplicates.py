@@ -1,5 +1,6 @@
 """Comparisons of pixels, proved copies and duplicate groups."""
 
+import json
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
@@ -133,6 +134,23 @@ def save_copies(
         _replace(store, "near_copies", [(*pair, *comparison) for pair, comparison in near.items()])
         for table in "preview_changes", "copy_comparisons", "edit_comparisons":
             db.execute(f"DELETE FROM {table} WHERE NOT ({_BOTH_HAVE_FILES})")
+
+
+def amend_copies(
+    store: Store,
+    checked: Iterable[int],
+    placed: Iterable[int],
+    found: Mapping[int, Copy],
+    near: Mapping[PicturePair, Comparison],
+) -> None:
+    """As `save_copies`, for the `checked` pictures alone. The `placed` ones are no originals."""
+    among, ids = "IN (SELECT value FROM json_each(?1))", [json.dumps(list(placed))]
+    with store.writing() as db:
+        db.conn.executemany("DELETE FROM copies WHERE picture = ?", zip(checked))
+        db.execute(f"DELETE FROM copies WHERE original {among}", ids)
+        db.execute(f"DELETE FROM near_copies WHERE a {among} OR b {among}", ids)
+        _insert(store, "copies", [(picture, *copy) for picture, copy in found.items()])
+        _insert(store, "near_copies", [(*pair, *comparison) for pair, comparison in near.items()])
 
 
 def save_groups(store: Store, rows: Iterable[MemberRow], apart: Iterable[PicturePair]) -> None:

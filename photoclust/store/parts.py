@@ -36,7 +36,7 @@ _PARTS = {
     Part.PROOFS: _Contents(
         3,
         "sketches copy_candidates preview_changes copy_comparisons edit_comparisons"
-        " copies near_copies",
+        " copies near_copies unchecked",
     ),
     Part.VIDEOS: _Contents(1, "video_tracks same_videos searched_videos video_pairs"),
     Part.GROUPS: _Contents(

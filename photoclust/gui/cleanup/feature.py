@@ -6,7 +6,7 @@ from photoclust.gui.cleanup.comparing import ComparePage
 from photoclust.gui.cleanup.keepers import add_keeper_commands
 from photoclust.gui.cleanup.page import CleanupPage
 from photoclust.gui.cleanup.roles import RoleOffer, add_role_choices
-from photoclust.gui.pages.groups import DuplicatesPage
+from photoclust.gui.pages.duplicates import DuplicatesPage
 from photoclust.gui.widgets.buttons import push_button
 from photoclust.gui.window import MainWindow
 from photoclust.gui.workspace import Workspace

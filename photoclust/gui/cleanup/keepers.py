@@ -10,7 +10,7 @@ from photoclust.gui import wording
 from photoclust.gui.commands import PhotoCommand
 from photoclust.gui.grid.view import PhotoGrid
 from photoclust.gui.look import theme
-from photoclust.gui.pages.groups import DuplicatesPage
+from photoclust.gui.pages.duplicates import DuplicatesPage
 from photoclust.gui.window import MainWindow
 from photoclust.model import Photo
 

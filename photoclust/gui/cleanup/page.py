@@ -22,7 +22,7 @@ from photoclust.library.cleanup.plans import Plan
 from photoclust.model import Photo
 
 DRIVES = [("Within each drive", False), ("Across drives too", True)]
-LOOKING = Notice("trash-simple", "Looking for copies…", "They appear once every photo is read.")
+LOOKING = Notice("trash-simple", "Looking for copies…", "They are listed once they are proved.")
 NOTHING = Notice(
     "check-circle",
     "Nothing to clean up",

@@ -10,13 +10,13 @@ from photoclust.gui.cleanup.runner import Runner
 from photoclust.gui.collecting.delete_dialog import DeleteDialog, Deletion, why_kept
 from photoclust.gui.commands import PhotoCommand
 from photoclust.gui.jobs import Latest
+from photoclust.gui.pages.duplicates import DuplicatesPage
 from photoclust.gui.pages.flagged import RejectedPage
-from photoclust.gui.pages.groups import DuplicatesPage
 from photoclust.gui.review.editing import Editor
 from photoclust.gui.widgets.buttons import push_button
 from photoclust.gui.widgets.dialogs import message
 from photoclust.gui.window import MainWindow
-from photoclust.model import Photo
+from photoclust.model import Photo, Relation
 
 MANY = 500  # planning for more takes a moment
 
@@ -69,6 +69,12 @@ class Deleter(QObject):
         workspace = self._workspace
         if not isinstance(self._window.page, DuplicatesPage):
             self.ask(photos)
+            return
+        page = self._window.page
+        members = page.grid.contents.details
+        selected = page.grid.picks.selected.nonzero()[0].tolist()
+        if any(members[index].relation == Relation.UNCHECKED for index in selected):
+            workspace.notice_requested.emit("Likely copies can be removed once they are checked")
             return
         # Here one file of each group stays, and is compared with those that go.
         pair = partial(with_keepers, photos, workspace.catalog.duplicates.value.items)

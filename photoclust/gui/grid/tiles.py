@@ -30,6 +30,7 @@ OFFLINE_OPACITY = 0.45
 START, MIDDLE = Qt.TextElideMode.ElideLeft, Qt.TextElideMode.ElideMiddle
 BADGES = {
     "keeper": (theme.GOOD, theme.GOOD_WASH),
+    "unchecked": (theme.MUTED, theme.HOVER),
     **dict.fromkeys(("probable", "edit"), (theme.WARNING, theme.WARNING_WASH)),
 }
 
@@ -178,7 +179,7 @@ class CardTiles(Tiles):
                 painter,
                 corner,
                 area.width(),
-                _badge(member, contents, index),
+                self.relation_label(member, contents, index),
                 self.badge_font,
                 ink,
                 fill,
@@ -196,13 +197,12 @@ class CardTiles(Tiles):
         self.paint_picture(painter, frame, frame, photo)
         return frame
 
-
-def _badge(member: Member, contents: Contents, index: int) -> str:
-    if member.relation != Relation.IDENTICAL or not member.reference:
-        return member.label
-    best = contents.photos[contents.starts[contents.section_of(index)]]
-    name = "Best" if member.reference == best else wording.printable(member.reference.name)
-    return f"Identical to {name}"
+    def relation_label(self, member: Member, contents: Contents, index: int) -> str:
+        if member.relation != Relation.IDENTICAL or not member.reference:
+            return member.label
+        best = contents.photos[contents.starts[contents.section_of(index)]]
+        name = "Best" if member.reference == best else wording.printable(member.reference.name)
+        return f"Identical to {name}"
 
 
 def measures(photo: Photo) -> str:

@@ -58,9 +58,16 @@ def arrange_photos(
 
 
 def arrange_groups(
-    groups: list[Group], wanted: Filter, order: Order, heading: Callable[[Group], Heading]
+    groups: list[Group],
+    wanted: Filter,
+    order: Order,
+    heading: Callable[[Group], Heading],
+    seen: Sequence[Group] = (),
 ) -> Contents:
-    """A group is shown whole if any of its photos passes the filter."""
+    """A group is shown whole if any of its photos passes the filter.
+
+    What has become of the groups `seen` comes first and in their order, so that none of them jumps.
+    """
     groups = [
         group
         for group in groups
@@ -79,11 +86,19 @@ def arrange_groups(
     if order in (Order.LARGEST, Order.SPARE):
         amounts = [group.spare if order == Order.SPARE else len(group.members) for group in groups]
         groups = _picked(groups, np.argsort(-np.array(amounts), kind="stable"))
+    if seen:
+        held = np.argsort(_places_among(seen, groups), kind="stable")
+        groups, sequence = _picked(groups, held), sequence[held]
     members = [member for group in groups for member in group.members]
     starts = starts_of([len(group.members) for group in groups])
     photos = [member.photo for member in members]
     months = _months(moments[sequence], order)
     return Contents(photos, starts, lambda at: heading(groups[at]), members, groups, months)
+
+
+def _places_among(seen: Sequence[Group], groups: list[Group]) -> list[int]:
+    places = {m.photo.id: place for place, group in enumerate(seen) for m in group.members}
+    return [min(places.get(m.photo.id, len(seen)) for m in group.members) for group in groups]
 
 
 def began(group: Group) -> str:

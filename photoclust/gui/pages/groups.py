@@ -1,4 +1,4 @@
-"""Duplicates and scenes, each group on a card."""
+"""Pages of groups, each on a card."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -29,10 +29,10 @@ class GroupsPage(GridPage):
     orders: tuple[Order, ...] = Order.LARGEST, Order.NEWEST, Order.OLDEST, Order.NAME, Order.FOLDER
     noun = "group"
 
-    def __init__(self, workspace: Workspace, feed: Feed[Groups], *, captions: bool) -> None:
-        super().__init__(workspace, feed, CardTiles(workspace, captions=captions))
+    def __init__(self, workspace: Workspace, feed: Feed[Groups], tiles: CardTiles) -> None:
+        super().__init__(workspace, feed, tiles)
         feed.changed.connect(
-            lambda: self.summarise(len(feed.value.items), _spare(feed.value.spare))
+            lambda: self.summarise(len(feed.value.shown), in_copies(feed.value.spare))
         )
 
     def extra_chips(self) -> list[Chip]:
@@ -60,25 +60,6 @@ class GroupsPage(GridPage):
         return wording.DOT.join(filter(None, parts))
 
 
-class DuplicatesPage(GroupsPage):
-    title, icon, kind = "Duplicates", "copy", "duplicates"
-    orders = Order.SPARE, *GroupsPage.orders
-    while_scanning = Notice(
-        icon, "Looking for duplicates…", "Copies appear once every photo is read, and edits later."
-    )
-    when_empty = Notice(
-        "check-circle",
-        "No duplicates",
-        "No photo is in your library twice, whether as a copy, a smaller version or an edit.",
-    )
-
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace, workspace.catalog.duplicates, captions=True)
-
-    def group_heading(self, group: Group) -> Heading:
-        return heading_of(group, _spare(group.spare))
-
-
 class ScenesPage(GroupsPage):
     title, icon = "Scenes", "stack"
     kind: GroupKind | None
@@ -86,7 +67,7 @@ class ScenesPage(GroupsPage):
     while_scanning = Notice(icon, "Looking for scenes…", "They appear near the end of the scan.")
 
     def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace, workspace.catalog.scenes, captions=False)
+        super().__init__(workspace, workspace.catalog.scenes, CardTiles(workspace, captions=False))
         self.levels = level_buttons(self._choose)
         self._meaning = Label(muted=True)
         switch = row(segmented(*self.levels.values()), self._meaning, STRETCH, spacing=14)
@@ -117,5 +98,5 @@ def heading_of(group: Group, note: str) -> Heading:
     return Heading(wording.printable(group.name), wording.DOT.join(filter(None, [size, note])))
 
 
-def _spare(size: int) -> str:
+def in_copies(size: int) -> str:
     return f"{wording.file_size(size)} in copies" if size else ""

@@ -7,8 +7,9 @@ from PySide6.QtGui import QKeySequence
 
 from photoclust.gui import wording
 from photoclust.gui.commands import PhotoCommand
+from photoclust.gui.pages.duplicates import DuplicatesPage
 from photoclust.gui.pages.grid_page import GridPage
-from photoclust.gui.pages.groups import DuplicatesPage, ScenesPage
+from photoclust.gui.pages.groups import ScenesPage
 from photoclust.gui.review.dragging import Dragging
 from photoclust.gui.review.editing import Editor, Step
 from photoclust.gui.widgets.dialogs import ask_for_name
@@ -72,8 +73,12 @@ class GroupCommands:
             self._name_section(*selected)
 
     def _name_section(self, page: GridPage, section: int) -> None:
-        if page.kind:
-            self._ask_for_name(page.kind, page.grid.contents.groups[section])
+        if not page.kind:
+            return
+        if (group := page.grid.contents.groups[section]).unchecked:
+            self._workspace.notice_requested.emit("This group can be named once it is checked")
+        else:
+            self._ask_for_name(page.kind, group)
 
     def _ask_for_name(self, kind: GroupKind, group: Group) -> None:
         def rename(name: str) -> None:

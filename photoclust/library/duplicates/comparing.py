@@ -39,6 +39,18 @@ class Comparer:
         order = sorted(self.best, key=lambda p: (likely_origin(self.best[p].facts), p))
         self.rank = {picture: place for place, picture in enumerate(order)}
         self.complete = True  # nothing failed that may work next time
+        self._expected: set[PicturePair] = set()  # what is left of the progress that was begun
+
+    def expect(self, pairs: Iterable[PicturePair]) -> None:
+        """Count progress through these, over however many calls of `compare` they take."""
+        self._expected = set(pairs)
+        if self._expected:
+            self._task.begin(Activity.COMPARING, len(self._expected))
+
+    def count_as_done(self, pairs: Iterable[PicturePair]) -> None:
+        done = self._expected.intersection(pairs)
+        self._expected -= done
+        self._task.advance(len(done))
 
     def compare(self, pairs: Collection[PicturePair]) -> dict[PicturePair, Comparison]:
         """A pair that cannot be read now is unclear, and is tried again in a later scan."""
@@ -50,7 +62,8 @@ class Comparer:
             if not any(best[picture].photo.offline for picture in pair)
         ]
         if missing:
-            self._task.begin(Activity.COMPARING, len(missing))
+            if not self._expected:
+                self.expect(missing)
             self._run(self._run(self._jobs(missing)))
         comparisons = {pair: self._known.get(pair, Comparison(Finding.UNCLEAR)) for pair in pairs}
         return comparisons | dict.fromkeys(apart, Comparison(Finding.LOOKALIKE))
@@ -83,7 +96,7 @@ class Comparer:
             else:
                 log.info("%s cannot be compared now: %s", others[0].photo.path, result)
                 self.complete = False
-            self._task.advance(len(others))
+            self.count_as_done(pair_of(keeper.photo.picture, o.photo.picture) for o in others)
         return again
 
     def _remember(self, comparisons: dict[PicturePair, Comparison]) -> None:

@@ -80,6 +80,11 @@ def member(row: MemberRow, photo: Photo, reference: Photo, *, of_an_edit: bool) 
     return Member(photo, row.relation, label, text, chosen=chosen, reference=reference)
 
 
+def unchecked(photo: Photo) -> Member:
+    text = "It looks like the others, but has not been checked yet. Clean Up leaves it until then."
+    return Member(photo, Relation.UNCHECKED, "Not checked", text)
+
+
 def _told_apart(photo: Photo, other: Photo) -> str:
     """Its path from where it parts from the other's."""
     return os.sep.join(photo.path.split(os.sep)[len(common_parts([photo.path, other.path])) :])
