@@ -99,69 +99,87 @@ def _extrema(levels: np.ndarray) -> np.ndarray:
     count, height, width = levels.shape
     found = np.empty((height * width // 4, 5), np.float32)
     total = 0
-    differences = np.empty((3, height, width), np.float32)
-    peaks = np.zeros(width, np.bool_)
-    for level in range(-1, count - 2):
-        below, here = differences[(level + 2) % 3], differences[(level + 3) % 3]
-        above = differences[(level + 4) % 3]
-        for y in range(height):
+    # Only three rows of each difference are held, which stay in the processor's cache.
+    rows = np.zeros((3, count - 1, width), np.float32)
+    highs, lows = np.empty_like(rows[0]), np.empty_like(rows[0])
+    peaks = np.zeros(-(-highs.size // 8) * 8, np.uint8)
+    eights = peaks.view(np.uint64)
+    around = np.empty((3, 3, 3), np.float32)
+    for y in range(MARGIN - 2, height - MARGIN):
+        newest = rows[(y + 1) % 3]
+        for level in range(count - 1):
             for x in range(width):
-                above[y, x] = levels[level + 2, y, x] - levels[level + 1, y, x]
-        if level < 1:
+                newest[level, x] = levels[level + 1, y + 1, x] - levels[level, y + 1, x]
+        if y < MARGIN:
             continue
-        for y in range(MARGIN, height - MARGIN):
-            _mark_peaks(here[y - 1], here[y], here[y + 1], np.float32(MIN_CONTRAST), peaks)
-            for x in range(MARGIN, width - MARGIN):
-                if peaks[x - 1] and total < len(found) and _beats(here[y, x], below, above, y, x):
-                    found[total, 2] = level
-                    total += _locate(below, here, above, y, x, found[total])
+        _bound(rows[0].ravel(), rows[1].ravel(), rows[2].ravel(), highs.ravel(), lows.ravel())
+        _mark_peaks(rows[y % 3].ravel(), highs.ravel(), lows.ravel(), width, peaks)
+        for eight in range(len(eights)):
+            if not eights[eight]:
+                continue
+            for place in range(8 * eight, 8 * eight + 8):
+                if not peaks[place]:
+                    continue
+                level, x = divmod(place + width + 1, width)
+                if not (MARGIN <= x < width - MARGIN and total < len(found)):
+                    continue
+                equals = 0
+                for k, i, j in np.ndindex(3, 3, 3):
+                    around[k, i, j] = rows[(y - 1 + i) % 3, level - 1 + k, x - 1 + j]
+                    equals += around[k, i, j] == rows[y % 3, level, x]
+                found[total, 2] = level
+                total += equals == 1 and _locate(around, y, x, found[total])
     return found[:total].copy()
 
 
 @compiled
-def _mark_peaks(
-    up: np.ndarray, row: np.ndarray, down: np.ndarray, least: np.float32, peaks: np.ndarray
+def _bound(
+    a: np.ndarray, b: np.ndarray, c: np.ndarray, highs: np.ndarray, lows: np.ndarray
 ) -> None:
-    """peaks[x]: whether row[x + 1] is extreme among its eight neighbours. Free of branches."""
-    for x in range(len(row) - 2):
-        value, left, right = row[x + 1], row[x], row[x + 2]
-        high = max(up[x], up[x + 1], up[x + 2], left, right, down[x], down[x + 1], down[x + 2])
-        low = min(up[x], up[x + 1], up[x + 2], left, right, down[x], down[x + 1], down[x + 2])
-        peaks[x] = (value > max(high, least)) | (value < min(low, -least))
+    for place in range(len(highs)):
+        highs[place] = max(a[place], b[place], c[place])
+        lows[place] = min(a[place], b[place], c[place])
 
 
 @compiled
-def _beats(value: np.float32, below: np.ndarray, above: np.ndarray, y: int, x: int) -> bool:
-    sign = 1 if value > 0 else -1
-    for row in range(y - 1, y + 2):
-        for column in range(x - 1, x + 2):
-            if max(sign * below[row, column], sign * above[row, column]) >= sign * value:
-                return False
-    return True
+def _mark_peaks(
+    values: np.ndarray, highs: np.ndarray, lows: np.ndarray, width: int, peaks: np.ndarray
+) -> None:
+    """Where no neighbour outdoes a value. Free of branches.
+
+    The arrays hold one row of each level, end to end, and `peaks` starts `width + 1` later.
+    """
+    least, middle = np.float32(MIN_CONTRAST), values[width + 1 :]
+    high_here, high_above = highs[width:], highs[2 * width :]
+    low_here, low_above = lows[width:], lows[2 * width :]
+    for x in range(len(high_above) - 2):
+        high = max(
+            max(highs[x], highs[x + 1], highs[x + 2]),
+            max(high_here[x], high_here[x + 1], high_here[x + 2]),
+            max(high_above[x], high_above[x + 1], high_above[x + 2]),
+        )
+        low = min(
+            min(lows[x], lows[x + 1], lows[x + 2]),
+            min(low_here[x], low_here[x + 1], low_here[x + 2]),
+            min(low_above[x], low_above[x + 1], low_above[x + 2]),
+        )
+        value = middle[x]
+        peaks[x] = ((value == high) & (value > least)) | ((value == low) & (value < -least))
 
 
 @compiled
-def _locate(
-    below: np.ndarray,
-    here: np.ndarray,
-    above: np.ndarray,
-    y: int,
-    x: int,
-    result: np.ndarray,
-) -> bool:
+def _locate(around: np.ndarray, y: int, x: int, result: np.ndarray) -> bool:
     """Place an extremum between the samples by a quadratic. False if it lies along an edge."""
-    value = here[y, x]
-    gx, gy = (here[y, x + 1] - here[y, x - 1]) / 2, (here[y + 1, x] - here[y - 1, x]) / 2
-    xx, yy = (
-        here[y, x + 1] + here[y, x - 1] - 2 * value,
-        here[y + 1, x] + here[y - 1, x] - 2 * value,
-    )
-    xy = (here[y + 1, x + 1] - here[y + 1, x - 1] - here[y - 1, x + 1] + here[y - 1, x - 1]) / 4
+    below, value, above = around[0, 1, 1], around[1, 1, 1], around[2, 1, 1]
+    left, right, up, down = around[1, 1, 0], around[1, 1, 2], around[1, 0, 1], around[1, 2, 1]
+    gx, gy = (right - left) / 2, (down - up) / 2
+    xx, yy = right + left - 2 * value, down + up - 2 * value
+    xy = (around[1, 2, 2] - around[1, 2, 0] - around[1, 0, 2] + around[1, 0, 0]) / 4
     determinant = xx * yy - xy * xy
     if (xx + yy) ** 2 * MAX_EDGE_RATIO >= (MAX_EDGE_RATIO + 1) ** 2 * determinant:
         return False
     result[0] = x + min(max((xy * gy - yy * gx) / determinant, -1), 1)
     result[1] = y + min(max((xy * gx - xx * gy) / determinant, -1), 1)
-    result[3] = (below[y, x] - above[y, x]) / (2 * (above[y, x] + below[y, x] - 2 * value))
+    result[3] = (below - above) / (2 * (above + below - 2 * value))
     result[4] = abs(value)
     return True

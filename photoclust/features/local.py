@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 
 from photoclust.features.keypoints import Keypoints, detect
-from photoclust.features.patches import Angles, gradients, oriented_patches
+from photoclust.features.patches import Angles, blocks, frames_of, gradients, oriented, sampled
 
 TOP_LEVEL = 15  # descriptors have at most four bits a dimension
 _STORED_FRAME = np.dtype([("place", "<u2", 2), ("shrink", "u1"), ("turn", "u1")])
@@ -59,9 +59,13 @@ class Describer:
 
     def features_at(self, keypoints: Keypoints, count: int) -> "Features":
         _, height, width = keypoints.pyramid[0].shape
-        frames, patches = oriented_patches(keypoints, count, self.angles)
+        owners, angles = oriented(keypoints, count, self.angles)
+        frames = frames_of(keypoints, owners, angles)
         frames[:, :3] /= max(height, width)
-        descriptors = self.descriptor.encode(*gradients(patches))
+        descriptors = np.empty((len(frames), self.descriptor.dimensions), np.uint8)
+        for block in blocks(keypoints, owners):
+            patches = sampled(keypoints, owners[block], angles[block])
+            descriptors[block] = self.descriptor.encode(*gradients(patches))
         return Features(frames, descriptors, extent_of(width, height), self)
 
 

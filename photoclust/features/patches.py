@@ -10,6 +10,7 @@ from photoclust.features.keypoints import Keypoints
 
 SIDE = 22  # samples: five cells of four, and a rim for the gradients
 SPACING = 0.8  # between samples, in units of the keypoint's blur
+BLOCK = 128  # patches that are worked on at once
 ANGLE_SIDE = 13
 ANGLE_BINS = 36
 SECOND_PEAK = 0.8  # a direction this strong makes a feature of its own
@@ -37,18 +38,38 @@ def cell_weights(cells: int) -> np.ndarray:
 def oriented_patches(
     keypoints: Keypoints, count: int, kind: Angles
 ) -> tuple[np.ndarray, np.ndarray]:
-    """At most `count` frames (x, y, diameter, angle; in pixels) and their patches."""
+    """At most `count` frames, and their patches."""
+    features = oriented(keypoints, count, kind)
+    return frames_of(keypoints, *features), sampled(keypoints, *features)
+
+
+def oriented(keypoints: Keypoints, count: int, kind: Angles) -> tuple[np.ndarray, np.ndarray]:
+    """At most `count` features: the keypoint of each, and its angle."""
     owners = np.arange(len(keypoints.spots))
     angles = np.zeros(len(owners), np.float32)
     if kind is Angles.UPRIGHT:
-        angles += np.pi / 2  # the one direction that a mirror leaves alone
-    else:
-        magnitudes, slopes = gradients(sampled(keypoints, owners, angles, ANGLE_SIDE))
-        owners, angles = _directions(magnitudes, slopes * kind.value, _ANGLE_WINDOW)
-        owners, angles = owners[:count], angles[:count] / kind.value
-    spots = keypoints.spots[owners] * 2 ** keypoints.octaves[owners, None]
-    frames = np.column_stack([spots[:, :2] + 0.5, 2 * spots[:, 2], angles]).astype(np.float32)
-    return frames, sampled(keypoints, owners, angles)
+        return owners, angles + np.pi / 2  # the one direction that a mirror leaves alone
+    found_owners, found_angles = [], []
+    for block in blocks(keypoints, owners):
+        magnitudes, slopes = gradients(sampled(keypoints, block, angles[block], ANGLE_SIDE))
+        whose, peaks = _directions(magnitudes, slopes * kind.value, _ANGLE_WINDOW)
+        found_owners.append(block[whose])
+        found_angles.append(peaks)
+    owners = np.concatenate(found_owners)
+    best = np.argsort(owners, kind="stable")[:count]
+    return owners[best], np.concatenate(found_angles)[best] / kind.value
+
+
+def frames_of(keypoints: Keypoints, which: np.ndarray, angles: np.ndarray) -> np.ndarray:
+    """Rows of x, y, diameter and angle, in pixels."""
+    spots = keypoints.spots[which] * 2 ** keypoints.octaves[which, None]
+    return np.column_stack([spots[:, :2] + 0.5, 2 * spots[:, 2], angles]).astype(np.float32)
+
+
+def blocks(keypoints: Keypoints, which: np.ndarray) -> list[np.ndarray]:
+    """Places in `which`, of neighbours: their pixels and patches stay in the processor's cache."""
+    keys = keypoints.spots[which, 1], keypoints.levels[which], keypoints.octaves[which]
+    return np.array_split(np.lexsort(keys), len(which) // BLOCK + 1)
 
 
 def sampled(
@@ -57,8 +78,9 @@ def sampled(
     patches = np.empty((len(which), side, side), np.float32)
     octaves, levels = keypoints.octaves[which], keypoints.levels[which]
     spots = keypoints.spots[which]
-    for octave, blurred in enumerate(keypoints.pyramid):
-        _sample(blurred, np.flatnonzero(octaves == octave), levels, spots, angles, patches)
+    for octave in set(octaves.tolist()):
+        rows = np.flatnonzero(octaves == octave)
+        _sample(keypoints.pyramid[octave], rows, levels, spots, angles, patches)
     return patches
 
 
@@ -71,36 +93,53 @@ def _sample(
     angles: np.ndarray,
     patches: np.ndarray,
 ) -> None:
-    side = patches.shape[1]
-    middle = (side - 1) / 2
-    bottom, right = blurred.shape[1] - 1.001, blurred.shape[2] - 1.001
-    one = np.uint64(1)  # unsigned indices spare numba the test for negative ones
+    """Bilinear. Fetching has a loop of its own, so that the others get vector instructions."""
+    side, (_, height, width) = patches.shape[1], blurred.shape
+    samples = np.arange(side * side)
+    us = (samples % side - (side - 1) / 2).astype(np.float32)
+    vs = (samples // side - (side - 1) / 2).astype(np.float32)
+    places = np.empty(len(us), np.uint32)  # unsigned, which spares numba the test for negatives
+    across, down, corners = np.empty_like(us), np.empty_like(us), np.empty(4 * len(us), np.float32)
+    zero, bottom, right = np.float32(0), np.float32(height - 1.001), np.float32(width - 1.001)
+    one, line = np.uint64(1), np.uint64(width)
     for row in rows:
-        pixels, patch, step = blurred[levels[row]], patches[row], spots[row, 2] * SPACING
-        cos, sin = step * np.cos(angles[row]), step * np.sin(angles[row])
-        for v in range(side):
-            start_x = spots[row, 0] - middle * cos - (v - middle) * sin
-            start_y = spots[row, 1] - middle * sin + (v - middle) * cos
-            for u in range(side):
-                x = min(max(start_x + u * cos, 0.0), right)
-                y = min(max(start_y + u * sin, 0.0), bottom)
-                i, j = np.uint64(np.int64(y)), np.uint64(np.int64(x))
-                across, down = np.float32(x - np.floor(x)), np.float32(y - np.floor(y))
-                upper = pixels[i, j] + across * (pixels[i, j + one] - pixels[i, j])
-                lower = pixels[i + one, j] + across * (
-                    pixels[i + one, j + one] - pixels[i + one, j]
-                )
-                patch[v, u] = upper + down * (lower - upper)
+        pixels, patch = blurred[levels[row]].ravel(), patches[row].ravel()
+        centre_x, centre_y, step = spots[row, 0], spots[row, 1], spots[row, 2] * SPACING
+        cos, sin = np.float32(step * np.cos(angles[row])), np.float32(step * np.sin(angles[row]))
+        for k in range(len(us)):
+            x = min(max(centre_x + us[k] * cos - vs[k] * sin, zero), right)
+            y = min(max(centre_y + us[k] * sin + vs[k] * cos, zero), bottom)
+            across[k], down[k] = x - np.floor(x), y - np.floor(y)
+            places[k] = np.int32(y) * width + np.int32(x)
+        for k in range(len(us)):
+            at = np.uint64(places[k])
+            four = pixels[at], pixels[at + one], pixels[at + line], pixels[at + line + one]
+            corners[4 * k], corners[4 * k + 1], corners[4 * k + 2], corners[4 * k + 3] = four
+        for k in range(len(us)):
+            upper = corners[4 * k] + across[k] * (corners[4 * k + 1] - corners[4 * k])
+            lower = corners[4 * k + 2] + across[k] * (corners[4 * k + 3] - corners[4 * k + 2])
+            patch[k] = upper + down[k] * (lower - upper)
 
 
 def gradients(patches: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Magnitudes and angles inside the rims of (n, side, side) patches."""
-    dx = patches[:, 1:-1, 2:] - patches[:, 1:-1, :-2]
-    dy = patches[:, 2:, 1:-1] - patches[:, :-2, 1:-1]
+    dx, dy = _slopes(patches)
     if not len(patches):
         return dx, dy
-    magnitudes, angles = cv2.cartToPolar(dx.reshape(len(dx), -1), dy.reshape(len(dy), -1))
+    magnitudes, angles = cv2.cartToPolar(dx.reshape(1, -1), dy.reshape(1, -1))
     return magnitudes.reshape(dx.shape), angles.reshape(dx.shape)
+
+
+@compiled
+def _slopes(patches: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    count, side = len(patches), patches.shape[1] - 2
+    dx, dy = np.empty((count, side, side), np.float32), np.empty((count, side, side), np.float32)
+    for patch in range(count):
+        for v in range(side):
+            for u in range(side):
+                dx[patch, v, u] = patches[patch, v + 1, u + 2] - patches[patch, v + 1, u]
+                dy[patch, v, u] = patches[patch, v + 2, u + 1] - patches[patch, v, u + 1]
+    return dx, dy
 
 
 @compiled
