@@ -12,6 +12,8 @@ from photoclust.errors import Unreadable
 from photoclust.files.content import opened_file
 from photoclust.logs import tolerating
 
+# Other containers can hold things that FFmpeg passes over in silence.
+LISTED_IN_FULL = ("MP4", "MOV", "AVI")
 _LISTS = (b"RIFF", b"LIST")
 _ENTERED = frozenset([b"moov", b"trak", b"udta", b"meta", b"ilst", *_LISTS])
 # The tracks themselves, their indexes, padding, and what FFmpeg reports in full

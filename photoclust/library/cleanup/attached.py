@@ -10,6 +10,7 @@ from photoclust.files.companions import Companion, Companions, Kind, same_conten
 from photoclust.files.facts import Extra
 from photoclust.files.moments import Dated, Moment, Source
 from photoclust.files.statements import PROPERTIES, Said, read_marks
+from photoclust.files.video_boxes import LISTED_IN_FULL
 from photoclust.library.duplicates.scanned_files import ScannedFile
 from photoclust.logs import log
 from photoclust.model import Photo
@@ -41,6 +42,8 @@ def unseen(file: ScannedFile, keeper: ScannedFile) -> str | None:
     extras = file.facts.extras & keeper.facts.extras & _UNSEEN
     if extras and file.photo.picture != keeper.photo.picture:
         return f"It holds what the comparison cannot check: {', '.join(sorted(extras))}."
+    if file.photo.kind == "video" and file.photo.format not in LISTED_IN_FULL:
+        return f"Its {file.photo.format} container may hold more than photoclust can read."
     return None
 
 

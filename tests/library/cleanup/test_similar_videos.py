@@ -121,6 +121,6 @@ def test_ffmpegs_versions(album, tmp_path):
     (group,) = grouped(album)
     assert (group.pop("edit list.mp4"), group.pop("old.wmv")) == ("Trimmed", "Probable copy")
     assert sorted(group.values()) == ["Best", "Identical", "Identical", "Identical"]
-    assert album.removals().keys() == {"take.mp4", "plain.m2ts"}
+    assert album.removals().keys() == {"take.mp4"}
     (reason,) = (why for name, why in album.held().items() if name != "old.wmv")
     assert reason.endswith(("subtitles.", "caption."))

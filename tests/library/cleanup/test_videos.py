@@ -61,14 +61,25 @@ def test_the_same_bytes_or_tracks_are_cleaned_and_come_back(album, take):
         remux(take, album.folder / name)
     film(album.folder / "other.mp4", "coffee")
     album.scan()
-    going = ["b.mp4", "c.mov", "d.mkv", "e.ts"]
+    going, held = ["b.mp4", "c.mov"], ["d.mkv", "e.ts"]
+    assert sorted(album.held()) == held
     assert album.removals() == dict.fromkeys(going, "a.mp4")
-    assert hashed(album) == {"a.mp4", *going}
+    assert hashed(album) == {"a.mp4", *going, *held}
     assert album.apply() == (going, {})
     album.cleanup.undo()
     assert [sorted(group) for group in album.groups()] == [
-        [("a.mp4", "Best"), *((name, "Identical") for name in going)]
+        [("a.mp4", "Best"), *((name, "Identical") for name in going + held)]
     ]
+
+
+def test_a_container_that_is_not_read_in_full_goes_only_for_the_same_bytes(album, take):
+    plain = remux(take, album.folder / "a.mkv", tags=DATE).read_bytes()
+    os.utime(album.folder / "a.mkv", (1, 1))
+    # A Void element, in which a program can keep what it likes
+    album.put({"same.mkv": plain, "noted.mkv": plain + b"\xec\x87Grandma"})
+    album.scan()
+    assert album.removals() == {"same.mkv": "a.mkv"}
+    assert "Matroska container may hold more" in album.held()["noted.mkv"]
 
 
 def test_the_container_that_holds_the_most_is_kept(album, take):
