@@ -19,6 +19,12 @@ _SAVE_FILE = """INSERT INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
 ON CONFLICT (id) DO UPDATE SET (path, size, modified, changed, inode, mount, digest, picture, state)
     = (excluded.path, excluded.size, excluded.modified, excluded.changed, excluded.inode,
     excluded.mount, excluded.digest, excluded.picture, excluded.state)"""
+# Both from the picture ?1 to the picture ?2
+_PASS_VERDICTS = """INSERT OR IGNORE INTO stand_ins
+    SELECT picture, ?2 FROM stand_ins WHERE duplicate = ?1
+    UNION SELECT ?1, ?2 FROM verdicts WHERE ?1 IN (a, b)"""
+_PASS_NAMES = """INSERT OR IGNORE INTO group_names
+    SELECT kind, ?2, naming, name FROM group_names WHERE picture = ?1"""
 
 
 class FileRow(NamedTuple):
@@ -103,6 +109,7 @@ def save(store: Store, changes: CatalogUpdate) -> None:
         for digest, reading in changes.readings.items():
             _save_reading(db, digest, reading)
         write = db.conn.executemany
+        _follow_edits(db, changes.files)
         write(_SAVE_FILE, changes.files)
         write("DELETE FROM other_files WHERE path = ?", [[path] for path in changes.others_gone])
         write("INSERT OR REPLACE INTO other_files VALUES (?, ?, ?, ?, ?, ?)", changes.others)
@@ -186,6 +193,16 @@ def forget_reading(store: Store, picture: int) -> None:
     with store.writing() as db:
         for table in "contents", "previews", "tinies":
             db.execute(f"DELETE FROM {table} WHERE picture = ?", [picture])
+
+
+def _follow_edits(db: Database, files: Iterable[FileRow]) -> None:
+    """Verdicts and names are on pictures, so they pass to the one that a file shows now."""
+    earlier = "SELECT picture, ?2 FROM files WHERE id = ?1 AND picture != ?2"
+    for file in files:
+        edit = file.id and db.conn.execute(earlier, [file.id, file.picture]).fetchone()
+        if edit:
+            db.conn.execute(_PASS_VERDICTS, edit)
+            db.conn.execute(_PASS_NAMES, edit)
 
 
 def _save_reading(db: Database, digest: bytes, reading: Reading) -> None:

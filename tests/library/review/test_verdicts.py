@@ -49,6 +49,22 @@ def test_a_second_verdict_on_a_pair_replaces_the_first(album):
     assert (album.verdicts(), album.groups()) == ({"x y": False}, SCENES)
 
 
+def test_verdicts_and_names_follow_a_photo_that_is_edited_in_place(own_album):
+    album = own_album
+    album.decide("x y", True)
+    album.decide("b1 b2", False)
+    album.review.rename("scenes", album.group_of("x"), "Ours")
+    for _ in range(2):
+        for photo in album.photos("x y b1"):
+            with samples.Image.open(photo.path) as picture:
+                turned = picture.transpose(samples.Image.Transpose.ROTATE_90)
+            turned.save(photo.path, quality=95)
+        album.library.scan()
+        assert album.verdicts() == {"x y": True, "b1 b2": False}
+        assert album.names() == {"Ours": "x y"}
+        assert "b1 b2" not in album.groups()
+
+
 def test_same_never_makes_a_file_removable(album):
     before = album.library.cleanup.plan().removals
     album.decide("b1 b2", True)
