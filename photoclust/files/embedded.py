@@ -14,7 +14,7 @@ from photoclust.files.moments import Source, read_moment
 from photoclust.files.statements import Extra, Said
 from photoclust.files.tiff import Data, Tiff
 from photoclust.files.xmp_statements import number_of
-from photoclust.logs import log
+from photoclust.logs import log, tolerating
 
 _EXIF = b"Exif\0\0"
 _XMP, _MORE_XMP = b"http://ns.adobe.com/xap/1.0/\0", b"http://ns.adobe.com/xmp/extension/\0"
@@ -195,9 +195,22 @@ def _read_part(found: Embedded, kind: bytes, content: Data) -> None:
     elif kind.lower() == b"exif":
         found.add_exif(content)
     elif kind == b"brob":
-        found.said.add_data(Extra.UNREAD, content)
+        _read_compressed(found, bytes(content))
     else:
         found.add_payload(content)
+
+
+def _read_compressed(found: Embedded, box: bytes) -> None:
+    """JPEG XL's way to keep another box: its kind, and its content under Brotli."""
+    import brotli
+
+    kind, unpacker, content = box[:4], brotli.Decompressor(), b""
+    with tolerating("Unpacking a JPEG XL box", brotli.error):
+        content = unpacker.process(box[4:], output_buffer_limit=_MOST_TEXT_BYTES)
+    if content and unpacker.is_finished() and kind != b"brob":
+        _read_part(found, kind, content)
+    else:
+        found.said.add_data(Extra.UNREAD, box)
 
 
 def _webp(found: Embedded, data: bytes) -> None:

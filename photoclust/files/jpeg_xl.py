@@ -13,6 +13,7 @@ _PREVIEW_EIGHTHS = ((16, 0), (32, 0), (1, 5), (33, 9))
 _PREVIEW_SIDE = ((1, 6), (65, 8), (321, 10), (1345, 12))
 _INTEGER_BITS = ((8, 0), (10, 0), (12, 0), (1, 6))
 _FLOAT_BITS = 16  # or more
+_LINEAR_SRGB = "RGB_D65_SRG_Rel_Lin".encode("utf-16-be")  # as libjxl describes that profile
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +40,12 @@ def read_header(data: bytes) -> Header:
         if bits.read(1):
             return Header(size, animated=True)
     return Header(size, _FLOAT_BITS if bits.read(1) else bits.number(_INTEGER_BITS))
+
+
+def may_be_clipped(decoded_profile: bytes | None) -> bool:
+    """A lossy file with a profile that libjxl has no name for is decoded to linear sRGB, however
+    wide its gamut was."""
+    return _LINEAR_SRGB in (decoded_profile or b"")
 
 
 def _codestream(data: bytes) -> bytes:

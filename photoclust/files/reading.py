@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 import xxhash
 from PIL import Image
 
-from photoclust.files import tones
+from photoclust.files import jpeg_xl, tones
 from photoclust.files.content import photo_format
 from photoclust.files.facts import PREVIEW_SIDE, TINY_SIDE, Extra, Facts, Reading, extras_in
 from photoclust.files.metadata import camera_of, read_metadata, software_of
@@ -102,7 +102,7 @@ def _said(opened: Opened, structure: Structure) -> Said:
         Extra.BITS: structure.bits > 8 and structure.bits,
         Extra.TRANSPARENCY: tones.is_transparent(opened.image),
         Extra.CMYK: opened.image.mode == "CMYK",
-        Extra.GAMUT: tones.is_wide_gamut(opened.profile),
+        Extra.GAMUT: tones.is_wide_gamut(opened.profile) or jpeg_xl.may_be_clipped(opened.profile),
     }
     for extra, value in traits.items():
         if value:

@@ -1,9 +1,11 @@
 """All that a file holds beyond its picture counts, unless it is technical."""
 
+import base64
 import shlex
 import struct
 import zlib
 
+import brotli
 import numpy as np
 import pytest
 from hypothesis import given
@@ -48,6 +50,11 @@ def with_exif(main=(), **groups):
 
 def with_xmp(body="", attributes="", format="JPEG"):
     return encoded(PICTURE, format, xmp=xmp_of(body, attributes))
+
+
+def with_compressed_box(content):
+    box = (8 + len(content)).to_bytes(4) + b"brob" + content
+    return encoded(PICTURE, "JXL", use_container=True) + box
 
 
 def png_with_text(key, text, **options):
@@ -126,7 +133,9 @@ HOLDERS = {
     Extra.GAIN_MAP: lambda: [with_xmp(attributes='hdrgm:Version="1.0"') + encoded(OTHER)],
     Extra.DEPTH_MAP: lambda: [with_xmp(attributes='GDepth:Mime="image/png"')],
     Extra.UNREAD: lambda: [
-        encoded(PICTURE, "JXL", exif=exif_of(gps=GPS), use_container=True, compress_metadata=True),
+        with_compressed_box(b"xml not Brotli"),
+        with_compressed_box(b"xml " + brotli.compress(xmp_of("<own:A>1</own:A>"))[:-4]),
+        with_compressed_box(b"xml " + brotli.compress(bytes(1 << 28), quality=0)),
         encoded(PICTURE, xmp=b"<x:xmpmeta><dc:title>Grandma"),
         encoded(PICTURE, xmp=b'<!DOCTYPE x [<!ENTITY a "b">]>' + xmp_of("<own:A>&a;</own:A>")),
     ],
@@ -251,6 +260,27 @@ def test_a_maker_note_is_the_same_wherever_it_is_moved():
         for args in [(b"Anna",), (b"Anna", 700, 0), (b"Ben",)]
     )
     assert (lost(moved, anna), lost(ben, anna)) == (set(), {Extra.MAKER_NOTES})
+
+
+def test_compressed_metadata_is_read():
+    exif = exif_of(detail={36867: "1962:07:14 12:00:00"}, gps=GPS)
+    data = encoded(PICTURE, "JXL", exif=exif, use_container=True, compress_metadata=True)
+    assert b"brob" in data
+    facts, plain = (read_content(each).facts for each in (data, encoded(PICTURE, exif=exif)))
+    assert facts.taken == "1962-07-14T12:00:00"
+    assert (facts.marks, facts.latitude) == (plain.marks, plain.latitude)
+
+
+def test_a_lossy_jpeg_xl_keeps_count_of_its_gamut():
+    # Eight pixels square of Adobe RGB's green, from `cjxl -d 1`. Pillow's plugin writes no profile.
+    green = base64.b64decode(
+        "/wpBQAr/NgPmbw9rLk+AeWAuAGnOcm/DtFWDilIMr78kVh9OZntB4xRiI7sUlWQUzS6tn6miklDcCy7oH+DRaNdK"
+        "DOB0G8gZhPNYguL4sNQGCFoG/avAmo0wsA/0ySHOH285f8y7eNUZ0wSTongHlBFODiAAMgAAkiQhATBMAEwAARAw"
+        "MTFBME0EREBsSQQRBE1BRBARERREW0AUFGFpAQW1BRGfQ8qzEBZQ8RfwDQAAEogCANgAXeUSAAAVKqOMG7yc6/ny"
+        "Q4fFtI3rDG21bWFJosg4NkkncEgSq8DGBRiGARAwc73dOzCaShIA"
+    )
+    assert Extra.GAMUT in read_content(green).facts.extras
+    assert Extra.GAMUT not in read_content(encoded(PICTURE, "JXL", quality=90)).facts.extras
 
 
 def test_position_and_time():
