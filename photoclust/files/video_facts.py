@@ -32,6 +32,8 @@ _ISO_6709 = re.compile(r"([+-]\d+\.?\d*)([+-]\d+\.?\d*)([+-]\d+\.?\d*)?")
 _UNSET_CLOCK = ("1904-01-01", "1970-01-01")
 _UNSET_LANGUAGES = ("und", "eng")  # which muxers write unasked
 _XMP_UUID = bytes.fromhex("be7acfcb97a942e89c71999491e3afac")
+_CAMCORDER_NOTES = bytes.fromhex("17ee8c60f84d11d98cd60800200c9a66") + b"MDPM"
+_CAMCORDER_DAY, _CAMCORDER_TIME = 0x18, 0x19
 _MOST_BOX_BYTES = 1 << 24
 _TAG_OVERHEAD = 32  # bytes around a tag's text in its box
 # How the frames are to be shown, where the container can say that in the coded data's place
@@ -61,6 +63,8 @@ def video_said(
     """
     found, container = Embedded(), video.container
     said, texts = found.said, set()
+    if moment := _camcorder_date(video):
+        said.add_date(Source.EXIF, moment)
     for owner in container, *container.streams:
         tags = [(_MAKERS.sub("", _shown(k).lower()), text) for k, text in owner.metadata.items()]
         tags = [(n, part) for n, text in tags for part in _values(n, text)]
@@ -132,6 +136,19 @@ def _moment(text: str) -> Moment | None:
     """Containers keep their date in UTC, and say nothing of the clocks where it was made."""
     moment = read_moment(text)
     return Moment(moment.clock[:19], 0, True) if moment and text.endswith("Z") else moment
+
+
+def _camcorder_date(video: Video) -> Moment | None:
+    """AVCHD keeps it in the coded frames: a count, then tags of one byte with values of four."""
+    notes = video.first.side_data  # by index, since several can be of one type
+    for data in (bytes(notes[at]) for at in range(len(notes))):
+        if data.startswith(_CAMCORDER_NOTES):
+            entries = data[len(_CAMCORDER_NOTES) + 1 :]
+            values = {entries[at]: entries[at + 1 : at + 5] for at in range(0, len(entries), 5)}
+            # A time zone, and then decimal digits in half a byte each
+            digits = values.get(_CAMCORDER_DAY, b"")[1:] + values.get(_CAMCORDER_TIME, b"")
+            return read_moment(digits.hex())
+    return None
 
 
 def _showing(video: Video) -> Iterator[str]:

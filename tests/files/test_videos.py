@@ -51,6 +51,36 @@ def test_containers_and_codecs(tmp_path, take, name, codec, shown):
     assert abs(poster(path) - poster(take)).mean() < 8
 
 
+@pytest.mark.skipif(not shutil.which("ffmpeg"), reason="needs ffmpeg")
+@pytest.mark.parametrize(
+    ("entries", "taken"),
+    [("18 02 20 11 07 19 14 16 21 35", "2011-07-14T16:21:35"), ("18 7f 7f 7f 7f 19", None)],
+)
+def test_a_camcorders_date_is_read_from_its_frames(tmp_path, take, entries, taken):
+    def copy(source, target, *options):
+        command = [
+            "ffmpeg",
+            "-v",
+            "error",
+            "-nostdin",
+            "-i",
+            source,
+            "-c",
+            "copy",
+            *options,
+            target,
+        ]
+        subprocess.run(command, check=True)
+
+    notes = bytes.fromhex("17ee8c60f84d11d98cd60800200c9a66" + b"MDPM\2".hex() + entries)
+    message, key_frame = b"\0\0\1\6\5%c%b\x80" % (len(notes), notes), b"\0\0\1\x65"
+    raw, path = tmp_path / "raw.h264", tmp_path / "00001.MTS"
+    copy(take, raw, "-bsf:v", "h264_mp4toannexb,filter_units=remove_types=6")
+    raw.write_bytes(raw.read_bytes().replace(key_frame, message + key_frame, 1))
+    copy(raw, path, "-bsf:v", "setts=ts=N/25/TB")
+    assert read(path).facts.taken == taken
+
+
 @pytest.mark.parametrize("quarters", [1, 2, 3])
 def test_a_turned_video_is_shown_upright(tmp_path, take, quarters):
     path = remux(take, tmp_path / "turned.mp4", turn=90 * quarters)
