@@ -14,6 +14,7 @@ MOST_MISFIT = 10  # past it two frames show other instants, whatever was done to
 CODING_MISFIT, CODING_SPOT, CODING_TINT = 5, 32, 10  # what coding anew can do, even badly
 STILL_SPOT = 8  # all that two videos in which nothing moves may differ by
 MOTION_FACTOR = 3  # frames of one instant are this much closer than those of two
+MOST_SHIFT = 0.65  # of a pixel: an edit leaves the view where it was, and a second take does not
 _BANDS, _WINDOW = 24, 1024
 _SILENCE = 3e-3  # of full scale
 _SAME_SOUND = 0.7  # correlation
@@ -49,12 +50,21 @@ def change_in(
     if motion < MOTION_FACTOR * max(usual, 0.5):
         alike = trust_stills and worst.spot <= STILL_SPOT and worst.tint <= CODING_TINT
         return Change.NONE if alike else None
-    if usual > MOST_MISFIT:
+    if usual > MOST_MISFIT or np.median([_shift(*pair) for pair in pairs]) > MOST_SHIFT:
         return None
     if np.median([each.tint for each in fits]) > CODING_TINT:
         return Change.FILTERED
     coded = worst.misfit <= CODING_MISFIT and worst.spot <= CODING_SPOT
     return Change.NONE if coded else Change.MARKED
+
+
+def _shift(first: np.ndarray, second: np.ndarray) -> float:
+    """How far the view moved, by one step of Lucas and Kanade that allows for other tones."""
+    ours, theirs = first.mean(axis=2), second.mean(axis=2)
+    middle = (ours + theirs) / 2
+    terms = np.stack([*np.gradient(middle), middle, np.ones_like(middle)], axis=-1)
+    down, across, *_ = np.linalg.lstsq(terms.reshape(-1, 4), (ours - theirs).ravel())[0]
+    return float(np.hypot(down, across))
 
 
 def same_sound(first: np.ndarray, second: np.ndarray) -> bool:

@@ -7,7 +7,7 @@ from photoclust.store.database import Store
 
 # The method that reads a file's facts. It is noted with each content, since the old facts must
 # serve for as long as a drive is away.
-READING = 2
+READING = 3
 _FIRST_METHOD = 1  # of whatever was stored before methods were noted
 
 
@@ -38,7 +38,7 @@ _PARTS = {
         "sketches copy_candidates preview_changes copy_comparisons edit_comparisons"
         " copies near_copies unchecked",
     ),
-    Part.VIDEOS: _Contents(1, "video_tracks same_videos searched_videos video_pairs"),
+    Part.VIDEOS: _Contents(2, "video_tracks same_videos searched_videos video_pairs"),
     Part.GROUPS: _Contents(
         4, "duplicate_members lookalikes scene_members scene_levels scene_graph clusterings"
     ),
