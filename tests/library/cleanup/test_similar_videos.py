@@ -122,5 +122,7 @@ def test_ffmpegs_versions(album, tmp_path):
     assert (group.pop("edit list.mp4"), group.pop("old.wmv")) == ("Trimmed", "Probable copy")
     assert sorted(group.values()) == ["Best", "Identical", "Identical", "Identical"]
     assert album.removals().keys() == {"take.mp4"}
-    (reason,) = (why for name, why in album.held().items() if name != "old.wmv")
-    assert reason.endswith(("subtitles.", "caption."))
+    held = album.held()
+    assert "MPEG-TS container may hold more" in held.pop("plain.m2ts")
+    (reason,) = (why for name, why in held.items() if name != "old.wmv")
+    assert "subtitles." in reason or "caption." in reason
