@@ -8,9 +8,13 @@ from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
+from llvmlite import ir
+from numba.core import cgutils
 from numba.extending import intrinsic
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+
+_RUN = 128  # the length of most descriptors
 
 
 def compiled(function: Function) -> Function:
@@ -38,9 +42,37 @@ def _count_bits(context: Any, value: Any) -> Any:
 popcount = cast(Callable[[Any], int], _count_bits)
 
 
+@intrinsic
+def _squared_run(context: Any, a: Any, b: Any) -> Any:
+    """The squared distance between the `_RUN` bytes at two addresses.
+
+    It subtracts in 16 bits, which takes half the instructions of what numba makes of a loop.
+    """
+
+    def generate(context: Any, builder: Any, signature: Any, addresses: Any) -> Any:
+        narrow, half, wide = (ir.VectorType(ir.IntType(bits), _RUN) for bits in (8, 16, 32))
+        ours, theirs = (
+            builder.zext(builder.load(builder.inttoptr(at, narrow.as_pointer()), align=1), half)
+            for at in addresses
+        )
+        differences = builder.sext(builder.sub(ours, theirs), wide)
+        summing = cgutils.get_or_insert_function(
+            builder.module,
+            ir.FunctionType(wide.element, [wide]),
+            f"llvm.vector.reduce.add.v{_RUN}i32",
+        )
+        return builder.call(summing, [builder.mul(differences, differences)])
+
+    return numba.int32(numba.intp, numba.intp), generate
+
+
 @compiled
 def squared_distance(a: np.ndarray, row_a: int, b: np.ndarray, row_b: int) -> np.int32:
     """Between two rows of uint8 matrices."""
+    if a.shape[1] == _RUN and a.strides[1] == b.strides[1] == 1:
+        return _squared_run(
+            a.ctypes.data + row_a * a.strides[0], b.ctypes.data + row_b * b.strides[0]
+        )
     # The casts stop numba from widening to 64 bits, which would defeat vector instructions.
     total = np.int32(0)
     for column in range(a.shape[1]):
