@@ -88,38 +88,61 @@ def photoshop_resources(block: bytes) -> Iterator[tuple[int, bytes]]:
 
 def item_properties(data: bytes) -> tuple[list[Part], list[Part]]:
     """The properties of a HEIC or AVIF file's main picture, and those of all its pictures."""
-    meta = _meta_boxes(data)
-    lists = dict(boxes(meta.get(b"iprp", b"")))
-    properties = list(boxes(lists.get(b"ipco", b"")))
-    links, main = lists.get(b"ipma", b""), int.from_bytes(meta.get(b"pitm", b"")[4:])
+    return properties_by_item(data).get(main_item(data), []), _properties(data)[0]
+
+
+def main_item(data: bytes) -> int:
+    return int.from_bytes(_meta_boxes(data).get(b"pitm", b"")[4:])
+
+
+def properties_by_item(data: bytes) -> dict[int, list[Part]]:
+    properties, links = _properties(data)
+    found: dict[int, list[Part]] = {}
     position = 8
     while position < len(links):
         id_bytes, index_bytes = 4 if links[0] else 2, 1 + links[3] % 2
         item = int.from_bytes(links[position : position + id_bytes])
         start = position + id_bytes + 1
         position = start + index_bytes * int.from_bytes(links[start - 1 : start])
-        if item == main:
-            indices = [  # the top bit says whether the property is essential
-                int.from_bytes(links[at : at + index_bytes]) % (1 << 8 * index_bytes - 1)
-                for at in range(start, position, index_bytes)
-            ]
-            return [properties[i - 1] for i in indices if 0 < i <= len(properties)], properties
-    return [], properties
+        indices = [  # the top bit says whether the property is essential
+            int.from_bytes(links[at : at + index_bytes]) % (1 << 8 * index_bytes - 1)
+            for at in range(start, position, index_bytes)
+        ]
+        found.setdefault(item, [properties[i - 1] for i in indices if 0 < i <= len(properties)])
+    return found
+
+
+def _properties(data: bytes) -> tuple[list[Part], bytes]:
+    """All of them, and the table of which item has which."""
+    lists = dict(boxes(_meta_boxes(data).get(b"iprp", b"")))
+    return list(boxes(lists.get(b"ipco", b""))), bytes(lists.get(b"ipma", b""))
+
+
+def sources_of(data: bytes, item: int) -> list[int]:
+    """The items that a picture is put together from, in order."""
+    references = _meta_boxes(data).get(b"iref", memoryview(b"\0"))
+    width = 4 if references[0] else 2
+    return [
+        int.from_bytes(content[at : at + width])
+        for kind, content in boxes(references[4:])
+        if kind == b"dimg" and int.from_bytes(content[:width]) == item
+        for at in range(width + 2, len(content), width)
+    ]
 
 
 def picture_items(data: bytes) -> list[memoryview]:
     """The data of every item but the metadata in a HEIC or AVIF file. Empty if it is unclear."""
-    items = _items(data).values()
-    return [piece for kind, pieces in items if kind not in _METADATA_ITEMS for piece in pieces]
+    found = items(data).values()
+    return [piece for kind, pieces in found if kind not in _METADATA_ITEMS for piece in pieces]
 
 
 def metadata_items(data: bytes) -> list[Part]:
-    items = _items(data).values()
-    return [(k, memoryview(b"".join(pieces))) for k, pieces in items if k in _METADATA_ITEMS]
+    found = items(data).values()
+    return [(k, memoryview(b"".join(pieces))) for k, pieces in found if k in _METADATA_ITEMS]
 
 
-def _items(data: bytes) -> dict[int, tuple[bytes, list[memoryview]]]:
-    """Each item's type, and the pieces of its data."""
+def items(data: bytes, *, whole: bool = False) -> dict[int, tuple[bytes, list[memoryview]]]:
+    """Each item's type, and the pieces of its data. With `whole`, none if any is cut short."""
     meta = _meta_boxes(data)
     infos, places = meta.get(b"iinf"), meta.get(b"iloc")
     if not (infos and places):
@@ -134,7 +157,7 @@ def _items(data: bytes) -> dict[int, tuple[bytes, list[memoryview]]]:
         return int.from_bytes(fields.read(length))
 
     version = places[0]
-    items: dict[int, tuple[bytes, list[memoryview]]] = {}
+    found: dict[int, tuple[bytes, list[memoryview]]] = {}
     offset_bytes, length_bytes, base_bytes, index_bytes = (
         *divmod(places[4], 16),
         *divmod(places[5], 16),
@@ -147,11 +170,11 @@ def _items(data: bytes) -> dict[int, tuple[bytes, list[memoryview]]]:
         for _ in range(number(2)):
             number(index_bytes if version else 0)
             start, length = base + number(offset_bytes), number(length_bytes)
-            if source not in sources:
+            if source not in sources or (whole and start + length > len(sources[source])):
                 return {}
             piece = sources[source][start : start + length if length else None]
-            items.setdefault(item, (kinds.get(item, b""), []))[1].append(piece)
-    return items
+            found.setdefault(item, (kinds.get(item, b""), []))[1].append(piece)
+    return found
 
 
 def _meta_boxes(data: bytes) -> dict[bytes, memoryview]:

@@ -5,7 +5,7 @@ import io
 import math
 import struct
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 
@@ -60,11 +60,20 @@ class Opened:
     # The part of `image` that is the picture: a reduced JPEG is rounded up to whole pixels.
     box: tuple[float, float, float, float] | None = None
     ends_after: int = 0  # an offset in the file that the coded picture is known to reach
+    coded: Sequence[bytes] = ()  # all that decides the full picture, if `image` is a rough one
 
 
-def open_photo(data: bytes, longest: int | None = None, budget: int = MOST_PIXELS) -> Opened:
+def open_photo(
+    data: bytes,
+    longest: int | None = None,
+    budget: int = MOST_PIXELS,
+    *,
+    rough: bool = False,
+    grey: bool = False,
+) -> Opened:
     """Decode at full scale, or at the smallest scale on offer that has `longest` pixels.
 
+    `rough` also takes a scale whose pixels will not do for a proof. `grey` may leave colour out.
     Raises `Heavy` rather than hold more than `budget` pixels.
     """
     name = photo_format(data)
@@ -89,7 +98,11 @@ def open_photo(data: bytes, longest: int | None = None, budget: int = MOST_PIXEL
         image = _open_jpeg(file) if name == "JPEG" else Image.open(file, formats=[plugin])
         size = image.size
         check_size(size)
-        drafted = longest and image.draft(None, fitted(size, longest))
+        if name == "HEIC" and rough and longest and (opened := _open_tiles(image, data, longest)):
+            return opened
+        # Not other formats: a HEIC's draft is its thumbnail, which may show anything.
+        reducible = longest and name == "JPEG"
+        drafted = reducible and image.draft("L" if grey else None, fitted(size, longest))
         check_size(size if image.info.get("progressive") else image.size, budget)
         try:
             image.load()
@@ -97,7 +110,7 @@ def open_photo(data: bytes, longest: int | None = None, budget: int = MOST_PIXEL
             if name != "JPEG" or not (end := split_jpeg(data).open_end):
                 raise
             # The decoder took what follows the picture for more of it.
-            return open_photo(data[:end] + END_OF_JPEG, longest, budget)
+            return open_photo(data[:end] + END_OF_JPEG, longest, budget, grey=grey)
         if name == "AVIF":
             image = _clean_aperture(image, data)
         orientation = _orientation_left(image, name, data)
@@ -111,6 +124,18 @@ def open_photo(data: bytes, longest: int | None = None, budget: int = MOST_PIXEL
             # The decoder stops within the last block that it was given.
             file.tell() - 2 * image.decodermaxblock if isinstance(image, JpegImageFile) else 0,
         )
+
+
+def _open_tiles(header: Image.Image, data: bytes, longest: int) -> Opened | None:
+    from photoclust.files import heic
+
+    is_plain = header.mode == "RGB" and not getattr(header, "is_animated", False)
+    if not (is_plain and (found := heic.reduced(data, longest))):
+        return None
+    found.image.info = header.info
+    orientation = _heic_orientation(found.image, data)
+    size, profile = turned(header.size, orientation), _profile(header, "HEIC", data)
+    return Opened(found.image, "HEIC", size, orientation, profile, coded=found.coded)
 
 
 def _open_jpeg(file: io.BytesIO) -> Image.Image:

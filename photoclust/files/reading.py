@@ -8,7 +8,6 @@ import xxhash
 from PIL import Image
 
 from photoclust.files import jpeg_xl, tones
-from photoclust.files.content import photo_format
 from photoclust.files.facts import PREVIEW_SIDE, TINY_SIDE, Extra, Facts, Reading, extras_in
 from photoclust.files.metadata import camera_of, read_metadata, software_of
 from photoclust.files.opening import MOST_PIXELS, Opened, Size, decoder_errors, open_photo
@@ -28,8 +27,7 @@ def read_content(data: bytes, budget: int = MOST_PIXELS) -> Reading:
 
     Raises `Unreadable`, or `Heavy` rather than hold more than `budget` pixels.
     """
-    reducible = photo_format(data) in _CODED_FORMATS
-    opened = open_photo(data, PREVIEW_SIDE if reducible else None, budget)
+    opened = open_photo(data, PREVIEW_SIDE, budget, rough=True)
     preview, _ = render(opened, PREVIEW_SIDE, srgb=True, quick=True)
     with decoder_errors(opened.format):
         structure = read_structure(data, opened)
@@ -63,7 +61,9 @@ def _picture(opened: Opened, structure: Structure) -> int:
     coding = opened.format if opened.format in _CODED_FORMATS else structure.lossless
     traits = f"{coding} {opened.size} {opened.orientation} {structure.damaged}"
     parts = [traits.encode(), _hash([profile]), _hash(structure.coded)]
-    if opened.format != "JPEG":
+    if opened.coded:
+        parts.append(_hash(opened.coded))
+    elif opened.format != "JPEG":
         parts.append(_hash(_pixels(image)))
     return int.from_bytes(_hash(parts)[:8]) >> 1 or 1
 
@@ -89,7 +89,7 @@ def _hash(parts: Iterable[Data]) -> bytes:
 
 def read_said(data: bytes) -> Said:
     """What a photo says beyond its picture, in full. Raises `Unreadable`."""
-    opened = open_photo(data, PREVIEW_SIDE)
+    opened = open_photo(data, PREVIEW_SIDE, rough=True)
     with decoder_errors(opened.format):
         return _said(opened, read_structure(data, opened))
 

@@ -125,6 +125,8 @@ def _tiff(data: bytes, opened: Opened, found: Structure) -> None:
 def _heif(data: bytes, opened: Opened, found: Structure) -> None:
     main, properties = containers.item_properties(data)
     top = dict(containers.boxes(data))
+    # The decoder paints the tiles that a file lacks green, and says nothing.
+    found.damaged = bool(containers.items(data)) and not containers.items(data, whole=True)
     depths = [max(content[5:], default=8) for kind, content in main if kind == b"pixi"]
     deep_av1 = any(kind == b"av1C" and content[2] & 0x40 for kind, content in main)
     found.bits = max(opened.image.info.get("bit_depth", 8), 10 if deep_av1 else 8, *depths)
