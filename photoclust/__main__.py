@@ -5,16 +5,14 @@ import gc
 import os
 from pathlib import Path
 
-_OBJECTS_BETWEEN_COLLECTIONS = 20_000
+from photoclust.runtime import OBJECTS_BETWEEN_COLLECTIONS
 
 
 def main() -> None:
     # Work is spread over the cores by the library, and starting a BLAS pool only costs time.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # Modules are no garbage, and searching them, as they load and at the end, is a fifth of a
-    # short command's time.
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
-    atexit.register(gc.freeze)
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)  # spares the last search for garbage
     from photoclust.cli.main import photoclust
 
     photoclust(obj=_open_window, prog_name="photoclust")

@@ -43,7 +43,7 @@ popcount = cast(Callable[[Any], int], _count_bits)
 
 
 @intrinsic
-def _squared_run(context: Any, a: Any, b: Any) -> Any:
+def _square_run(context: Any, a: Any, b: Any) -> Any:
     """The squared distance between the `_RUN` bytes at two addresses.
 
     It subtracts in 16 bits, which takes half the instructions of what numba makes of a loop.
@@ -66,6 +66,9 @@ def _squared_run(context: Any, a: Any, b: Any) -> Any:
     return numba.int32(numba.intp, numba.intp), generate
 
 
+_squared_run = cast(Callable[[int, int], np.int32], _square_run)
+
+
 @compiled
 def squared_distance(a: np.ndarray, row_a: int, b: np.ndarray, row_b: int) -> np.int32:
     """Between two rows of uint8 matrices."""
@@ -79,3 +82,9 @@ def squared_distance(a: np.ndarray, row_a: int, b: np.ndarray, row_b: int) -> np
         difference = np.int32(np.int32(a[row_a, column]) - np.int32(b[row_b, column]))
         total = np.int32(total + np.int32(difference * difference))
     return total
+
+
+def start_numba() -> None:
+    """The first compiled loop that a process calls takes far longer to load than any other."""
+    nothing = np.zeros((1, 1), np.uint8)
+    squared_distance(nothing, 0, nothing, 0)

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from photoclust.features.description import as_grey
 from photoclust.features.keypoints import detect_finest
 from photoclust.features.local import Describer, Features
 
@@ -19,6 +18,5 @@ def side_for(longer: int) -> int:
     return next((side for side in halvings if side in SIDES), SIDE)
 
 
-def fine_features(rgb: np.ndarray, describer: Describer) -> Features:
-    grey = as_grey(rgb)
+def fine_features(grey: np.ndarray, describer: Describer) -> Features:
     return describer.features_at(detect_finest(grey, FEATURES, STEPS), FEATURES)

@@ -10,13 +10,14 @@ import xxhash
 
 from photoclust.errors import Problem, Unreadable
 from photoclust.files.formats import HEAD_BYTES, VIDEO, format_of
-from photoclust.runtime.worker_process import keep_alive
+from photoclust.runtime.worker_process import keep_alive, turn_at_the_disk
 
 AnyPath = str | bytes | os.PathLike[str]
 
 MOST_BYTES = 2_000_000_000  # a 200 MP TIFF of 16 bits has 1.2 GB
 _BLOCK_BYTES = 1 << 20
 _DIGEST_BYTES = 16
+_RECORDS = 1 << 48  # above that, NTFS counts how often a number was used
 _SAMPLED_BLOCKS, _SAMPLED_BYTES = 8, 1 << 16
 _FINGERPRINT_MARK = b"sampled"  # makes it longer than any digest, so the two are never equal
 
@@ -49,14 +50,20 @@ def photo_format(data: bytes) -> str:
 def read_photo(path: AnyPath, budget: int = MOST_BYTES) -> bytes:
     """The whole file, if it starts as a photo does. Raises `Heavy` past `budget` bytes."""
     with opened_file(path) as file:
-        photo_format(file.read(HEAD_BYTES))
         size = os.fstat(file.fileno()).st_size
-        if size > MOST_BYTES:
-            raise Unreadable(Problem.TOO_MANY_BYTES, MOST_BYTES // 10**9)
-        if size > budget:
-            raise Heavy(Problem.NO_MEMORY)
-        file.seek(0)
-        return file.read()
+        with turn_at_the_disk(size):
+            photo_format(file.read(HEAD_BYTES))
+            if size > MOST_BYTES:
+                raise Unreadable(Problem.TOO_MANY_BYTES, MOST_BYTES // 10**9)
+            if size > budget:
+                raise Heavy(Problem.NO_MEMORY)
+            file.seek(0)
+            return file.read()
+
+
+def disk_order(path: bytes, inode: int) -> tuple[bytes, int, bytes]:
+    """A folder's files mostly lie in the order in which they were made, as do their numbers."""
+    return os.path.dirname(path), inode % _RECORDS, path
 
 
 def digest_of(data: bytes) -> bytes:

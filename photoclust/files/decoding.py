@@ -2,7 +2,7 @@
 
 import io
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -59,6 +59,14 @@ def decode(
         _coding(opened),
         _exposed(opened),
     )
+
+
+def decode_grey(data: bytes, longest: int) -> np.ndarray:
+    """Upright uint8, height × width, for finding features in. Raises `Unreadable`."""
+    opened = open_photo(data, longest, rough=True, grey=True)
+    # Features depend little on tones, and converting a phone's colours takes long.
+    image, _ = render(replace(opened, profile=None), longest, srgb=True)
+    return np.asarray(image.convert("L"))
 
 
 def decode_preview(jpeg: bytes, *, grey: bool = False) -> np.ndarray:

@@ -53,7 +53,8 @@ def scan(
         if damage.rebuild_due(store) is not None:
             task.begin(Activity.REBUILDING)
         with looking_ahead(store, task):
-            report = update_inventory(store, folders, task, workers)
+            loading = _load_later_stages if depth > Depth.QUICK else None
+            report = update_inventory(store, folders, task, workers, loading)
         run_stages(store, depth, task, workers)
         if damage.rebuild_due(store) is not None and not damage.has_unread_files(store):
             damage.note_rebuilt(store, quick=depth < Depth.FULL)
@@ -79,6 +80,15 @@ def run_stages(store: Store, depth: Depth, task: Task, workers: Workers) -> None
             if stage.run(store, task, workers):
                 milestones.reach(store, stage.name)
             task.changed()
+
+
+def _load_later_stages() -> None:
+    """It takes one core most of a second, during which the others would have nothing to do."""
+    from photoclust.features.compiled import start_numba
+    from photoclust.library.scenes import linking  # noqa: F401
+    from photoclust.library.search import indexing  # noqa: F401
+
+    start_numba()
 
 
 def _date(store: Store, task: Task, workers: Workers) -> bool:
@@ -189,7 +199,8 @@ def _learn(store: Store, task: Task, workers: Workers) -> bool:
 def _sharpen(store: Store, task: Task, workers: Workers) -> bool:
     from photoclust.library.search.fine_indexing import index_fine_features
 
-    return index_fine_features(store, task, workers)
+    with workers:  # they give up their priority for good, so they end with the stage
+        return index_fine_features(store, task, workers)
 
 
 def _shrink(store: Store, task: Task, workers: Workers) -> bool:

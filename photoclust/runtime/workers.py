@@ -20,6 +20,7 @@ from photoclust.errors import Cancelled, PhotoclustError, Problem, Unreadable
 from photoclust.logs import log, tolerating
 from photoclust.runtime import worker_process
 from photoclust.runtime.tasks import Task
+from photoclust.runtime.turns import Turns
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -63,7 +64,8 @@ class Workers:
     """A pool for one `map` at a time. Processes start when first needed and last until `close`."""
 
     def __init__(self, count: int | None = None) -> None:
-        self._workers = [_Worker() for _ in range(count or worker_count())]
+        turns = Turns()
+        self._workers = [_Worker(turns) for _ in range(count or worker_count())]
         self._stopping = threading.Event()
 
     def __enter__(self) -> Self:
@@ -151,7 +153,8 @@ def in_a_worker(function: Callable[[Item], Result], item: Item) -> Result:
 class _Worker:
     """One process, replaced when it dies."""
 
-    def __init__(self) -> None:
+    def __init__(self, turns: Turns) -> None:
+        self._turns = turns
         self._process: subprocess.Popen[bytes] | None = None
         self._busy = False
 
@@ -179,6 +182,7 @@ class _Worker:
             raise
         finally:
             self._busy = False
+            self._turns.give_up(self)
         if kind == worker_process.BUG:
             raise RuntimeError(f"A worker failed on {item!r:.300}\n{content}")
         return pickle.loads(content)
@@ -220,9 +224,17 @@ class _Worker:
             raise _Died
         try:
             worker_process.send(process.stdin, message)
-            while (reply := pickle.load(process.stdout))[0] == worker_process.LOGGED:
-                log.info("%s", reply[1])
-            return reply
+            while True:
+                match kind_and_content := pickle.load(process.stdout):
+                    case worker_process.LOGGED, line:
+                        log.info("%s", line)
+                    case worker_process.TURN_WANTED, seconds:
+                        self._turns.take(self, seconds)
+                        worker_process.send(process.stdin, None)
+                    case worker_process.TURN_OVER, _:
+                        self._turns.give_up(self)
+                    case _:
+                        return kind_and_content
         except (OSError, EOFError, pickle.UnpicklingError) as error:
             raise _Died from error
 

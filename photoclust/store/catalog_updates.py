@@ -77,6 +77,12 @@ def file_rows(store: Store) -> list[FileRow]:
     return list(map(FileRow._make, rows))
 
 
+def rows_of(store: Store, files: Iterable[int]) -> dict[int, FileRow]:
+    columns, among = ", ".join(FileRow._fields), "IN (SELECT value FROM json_each(?))"
+    rows = store.db.execute(f"SELECT {columns} FROM files WHERE id {among}", [json.dumps([*files])])
+    return {row[0]: FileRow._make(row) for row in rows}
+
+
 def known_paths(store: Store) -> set[bytes]:
     """Of every file that the last scans came across, photo or not."""
     query = "SELECT path FROM files WHERE state != 'missing' UNION ALL SELECT path FROM other_files"

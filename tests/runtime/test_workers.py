@@ -3,6 +3,8 @@ import subprocess
 import sys
 import threading
 import time
+from contextlib import closing
+from itertools import islice
 
 import pytest
 
@@ -19,15 +21,24 @@ JOBS = """
 import ctypes, faulthandler, os, re, signal, sys, time
 from photoclust.errors import Problem, Unreadable
 from photoclust.logs import tolerating
-from photoclust.runtime.worker_process import ask
+from photoclust.runtime.priority import yield_to_others
+from photoclust.runtime.worker_process import ask, turn_at_the_disk
 
 def niceness():
     if sys.platform != "win32":
         return os.nice(0)
-    usual = 0x20
-    return 0 if ctypes.windll.kernel32.GetPriorityClass(ctypes.c_void_p(-1)) == usual else 19
+    usual, idle = 0x20, 0x40
+    kind = ctypes.windll.kernel32.GetPriorityClass(ctypes.c_void_p(-1))
+    return {usual: 0, idle: 20}.get(kind, 19)
 
 def behave(item):
+    if item == "yield":
+        yield_to_others()
+    if isinstance(item, tuple):
+        with turn_at_the_disk(item[0]):
+            ask("begins")
+            time.sleep(item[1])
+            ask("ends")
     if item == "tolerate":
         with tolerating("Reading a.jpg", KeyError):
             raise KeyError("gone")
@@ -92,6 +103,25 @@ def test_items_are_mapped_by_the_same_few_processes(workers, behave):
 def test_they_run_at_lower_priority(workers, behave):
     ((_, (_, niceness, _)),) = workers.map(behave, [1], Task())
     assert niceness == 19 or (not WINDOWS and niceness > os.nice(0))
+
+
+def test_one_can_lower_its_priority_further_and_does_so_once(workers, behave):
+    done = workers.map(behave, [1, "yield", "yield"], Task(), serial=True)
+    before, after, again = (niceness for _, (_, niceness, _) in done)
+    assert after == again
+    assert after > before or (not WINDOWS and after == 19)
+
+
+def test_they_take_turns_at_a_slow_disk(workers, behave):
+    events, reads = [], [(10**7, 0.05)] * 12
+    list(workers.map(behave, reads, Task(), answer=lambda item, event: events.append(event)))
+    assert [event for event in events if isinstance(event, str)] == ["begins", "ends"] * 12
+
+
+def test_a_stalled_read_holds_up_no_other(workers, behave):
+    reads = [(0, 600), *[(0, 0.01)] * 20]
+    with closing(workers.map(behave, reads, Task())) as done:
+        assert [item for item, _ in islice(done, 20)] == reads[1:]
 
 
 def test_a_crash_or_hang_costs_one_item(workers, behave):

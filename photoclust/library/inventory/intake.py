@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import partial
 
 from photoclust.errors import Cancelled, PhotoclustError, Unreadable
-from photoclust.files.content import Heavy, Inaccessible, NotAPhoto, is_fingerprint
+from photoclust.files.content import Heavy, Inaccessible, NotAPhoto, disk_order, is_fingerprint
 from photoclust.files.facts import Reading
 from photoclust.files.walking import PHOTO_SUFFIXES, VIDEO_SUFFIXES, Stamp, suffix
 from photoclust.library.inventory.read_job import NeedsDigest, read_file
@@ -33,7 +33,10 @@ class Intake:
         self.videos_added = len(survey.returned & self._video_files)
         self._vanished = set(survey.vanished)
         self._store, self._batch = store, CatalogUpdate()
-        self._unread = {unread.entry.path: unread for unread in survey.unread}
+        in_order = sorted(
+            survey.unread, key=lambda own: disk_order(own.entry.path, own.entry.inode)
+        )
+        self._unread = {unread.entry.path: unread for unread in in_order}
         self._unclaimed: dict[bytes, list[FileRow]] = {}
         for row in reversed(survey.unclaimed):
             self._unclaimed.setdefault(row.digest, []).append(row)

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import nullcontext
 
 from photoclust.errors import Problem, Unreadable
@@ -20,12 +21,17 @@ from photoclust.store.database import Store
 
 
 def update_inventory(
-    store: Store, folders: Iterable[PathLike], task: Task, workers: Workers | None = None
+    store: Store,
+    folders: Iterable[PathLike],
+    task: Task,
+    workers: Workers | None = None,
+    meanwhile: Callable[[], object] | None = None,
 ) -> ScanReport:
     """Add and scan `folders`, or rescan all of the library's if none is given.
 
     Photos are stored as they are read, so a scan that was stopped goes on where it was. The
-    report's `photos`, `videos` and `skipped` are those of the whole library.
+    report's `photos`, `videos` and `skipped` are those of the whole library. `meanwhile` runs on
+    another thread if there are files to read.
     """
     chosen = [checked_folder(store, folder) for folder in folders]
     with sole_writer(store.root, task):
@@ -46,11 +52,11 @@ def update_inventory(
         follow_folders(store, listing)
         follow_quarantines(store)
         if exclusions.read(store) != excluded:  # one has moved, and was walked at its new place
-            return update_inventory(store, map(os.fsdecode, chosen), task, workers)
+            return update_inventory(store, map(os.fsdecode, chosen), task, workers, meanwhile)
         targets = {link: os.path.realpath(link) for link in listing.links}
         catalog_updates.save_links(store, targets, in_scope)
         catalog_updates.save_hard_linked(store, listing.hard_linked, in_scope)
-        intakes = [_take_in(store, listing, in_scope, task, workers)]
+        intakes = [_take_in(store, listing, in_scope, task, workers, meanwhile)]
         if orphans := list(filter(in_scope, live_photos.orphans(store))):  # videos after all
             catalog_updates.save(store, catalog_updates.CatalogUpdate(others_gone=orphans))
             intakes.append(_take_in(store, listing, in_scope, task, workers))
@@ -71,6 +77,7 @@ def _take_in(
     in_scope: Callable[[bytes], bool],
     task: Task,
     workers: Workers | None,
+    meanwhile: Callable[[], object] | None = None,
 ) -> Intake:
     rows, cached = catalog_updates.file_rows(store), catalog_updates.cached_pictures(store)
     others = catalog_updates.other_files(store)
@@ -84,7 +91,9 @@ def _take_in(
         task.changed()
     intake = Intake(store, found, rows, cached)
     if found.unread:
-        with nullcontext(workers) if workers else Workers() as pool:
+        with nullcontext(workers) if workers else Workers() as pool, ThreadPoolExecutor(1) as aside:
+            if meanwhile:
+                aside.submit(meanwhile)
             intake.run(pool, task)
     return intake
 

@@ -6,10 +6,10 @@ from itertools import chain
 
 import numpy as np
 
-from photoclust.errors import PhotoclustError
+from photoclust.errors import PhotoclustError, Problem, Unreadable
 from photoclust.features import fine
 from photoclust.features.local import Describer, Features
-from photoclust.files.content import Inaccessible
+from photoclust.files.content import Inaccessible, disk_order
 from photoclust.library.inventory.read_job import SHARED_PIXELS
 from photoclust.library.scenes import matchables
 from photoclust.library.search.fine_job import Job, describe_finely
@@ -26,7 +26,7 @@ from photoclust.retrieval.scoring import terms_of
 from photoclust.retrieval.segments import Terms, build_segment
 from photoclust.runtime.tasks import Activity, Task
 from photoclust.runtime.workers import Killed, Workers
-from photoclust.store import catalog
+from photoclust.store import catalog, catalog_updates
 from photoclust.store.database import Store
 
 _NO_PALETTE = np.zeros(0, np.uint8)
@@ -57,14 +57,14 @@ def index_fine_features(store: Store, task: Task, workers: Workers) -> bool:
 
 
 def _jobs(store: Store, pictures: set[int]) -> list[Job]:
-    """By path, which spares a disk some seeks."""
     present = (
         next((photo for photo in files if not photo.offline), None)
         for files in catalog.photos_of(store, pictures).values()
     )
     photos = [p for p in present if p and max(p.width, p.height) >= fine.LEAST_SIDE]
-    digests = catalog.digests_of(store, photos)
-    return [Job(photo, digests[photo.id]) for photo in sorted(photos, key=lambda p: p.path)]
+    rows = catalog_updates.rows_of(store, (photo.id for photo in photos))
+    photos.sort(key=lambda photo: disk_order(rows[photo.id].path, rows[photo.id].inode))
+    return [Job(photo, rows[photo.id].digest) for photo in photos]
 
 
 def _described(
@@ -81,6 +81,8 @@ def _described(
             yield job.photo.picture, result
         else:
             log.info("%s has no fine features: %s", job.photo.path, result)
-            if not isinstance(result, Inaccessible | Killed):
+            # At its priority, a worker on a busy computer can run out of time on any file.
+            starved = isinstance(result, Unreadable) and result.problem is Problem.TOO_SLOW
+            if not (starved or isinstance(result, Inaccessible | Killed)):
                 yield job.photo.picture, describer.features(np.zeros((1, 1), np.uint8), 0)
         task.advance()

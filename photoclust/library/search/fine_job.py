@@ -6,8 +6,9 @@ from photoclust.errors import Problem
 from photoclust.features import fine
 from photoclust.features.local import Describer, Features
 from photoclust.files.content import Inaccessible, digest_of, read_photo
-from photoclust.files.decoding import decode
+from photoclust.files.decoding import decode_grey
 from photoclust.model import Photo
+from photoclust.runtime.priority import yield_to_others
 
 
 class Job(NamedTuple):
@@ -16,8 +17,9 @@ class Job(NamedTuple):
 
 
 def describe_finely(describer: Describer, job: Job) -> Features:
+    yield_to_others()
     data = read_photo(job.photo.path)
     if digest_of(data) != job.digest:
         raise Inaccessible(Problem.CHANGED)
     side = fine.side_for(max(job.photo.width, job.photo.height))
-    return fine.fine_features(decode(data, side).pixels, describer)
+    return fine.fine_features(decode_grey(data, side), describer)

@@ -6,9 +6,11 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw, ImageFont
 
+from photoclust.errors import Problem
 from photoclust.library.api import Library
 from photoclust.library.search.indexing import Shelf, index_parts
 from photoclust.runtime.tasks import Activity, Task
+from photoclust.runtime.workers import Crashed, Workers
 from tests import samples
 from tests.with_fine_features import use_fine_features
 
@@ -78,6 +80,21 @@ def test_a_file_that_cannot_be_read_in_the_last_stage_is_tried_again(
     library.scan(folder, task=Task(take_away))
     assert not finely_indexed(library)
     away.rename(path)
+    library.scan()
+    assert finely_indexed(library) == {"a.jpg"}
+
+
+def test_so_is_one_that_ran_out_of_time_on_a_busy_computer(library, folder, with_fine_features):
+    samples.save(samples.painting(0, (1000, 750)), folder / "a.jpg")
+    library.scan(folder, groups=True)
+
+    def starved(self, function, items, task, **options):
+        return ((item, Crashed(Problem.TOO_SLOW, 120)) for item in items)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Workers, "map", starved)
+        library.scan()
+    assert not finely_indexed(library)
     library.scan()
     assert finely_indexed(library) == {"a.jpg"}
 
