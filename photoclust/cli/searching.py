@@ -2,6 +2,7 @@
 
 import json
 import math
+import os
 from typing import Any, BinaryIO
 
 import click
@@ -92,16 +93,18 @@ def _read_batch(file: BinaryIO) -> list[tuple[str, "Box | None"]]:
                 image, box = query["image"], query.get("box")
                 if not isinstance(image, str) or not isinstance(box, list | None):
                     raise TypeError
+                if b"\0" in os.fsencode(image) or {*map(type, box or ())} - {int, float}:
+                    raise ValueError
                 queries.append((image, None if box is None else _as_box(box)))
-            except (ValueError, KeyError, TypeError):
+            except (ValueError, KeyError, TypeError, OverflowError, RecursionError):
                 expected = '{"image": "photo.jpg", "box": [x0, y0, x1, y1] or null}'
                 raise PhotoclustError(f"Line {number} of {file.name} is not {expected}") from None
     return queries
 
 
 def _as_box(values: list[Any]) -> Box:
-    x0, y0, x1, y1 = map(float, values)
-    if not math.isfinite(x0 + y0 + x1 + y1):
+    x0, y0, x1, y1 = (round(float(value), 3) for value in values)  # a speck is an empty box
+    if not all(map(math.isfinite, (x0, y0, x1, y1))):
         raise ValueError
     return x0, y0, x1, y1
 
