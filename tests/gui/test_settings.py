@@ -5,6 +5,7 @@ from PySide6.QtCore import Qt
 
 from photoclust.gui.scanning import ScanState
 from photoclust.gui.settings.dialog import RESCAN, SettingsDialog
+from photoclust.gui.wording import file_size
 from photoclust.library.presets import PRESET_VALUES
 from photoclust.library.setting_texts import LEARNT_SYNONYMS
 from photoclust.model import Settings
@@ -73,3 +74,11 @@ def test_stored_settings_are_shown_and_survive_the_switch(qtbot, window, library
     assert Settings(**dialog.values) == replace(stored, synonyms="off")
     dialog.learning.click()
     assert dialog.changes == {}
+
+
+def test_it_shows_the_room_that_the_library_takes(qtbot, browsing, album_library):
+    before = album_library.size()
+    (album_library.path / "cache" / "planted").write_bytes(bytes(40_000_000))
+    (album_library.path / "not the library's").write_bytes(bytes(9_000_000))
+    dialog = open_settings(qtbot, browsing)
+    wait(qtbot, lambda: f"take {file_size(before + 40_000_000)}." in dialog.room.text())

@@ -11,11 +11,13 @@ from photoclust.gui.widgets.boxes import STRETCH, column, frame, row
 from photoclust.gui.widgets.buttons import Chip, dress, push_button, tool_button
 from photoclust.gui.widgets.dialogs import button_box
 from photoclust.gui.widgets.labels import Label
+from photoclust.gui.wording import file_size
 from photoclust.library import setting_texts
 from photoclust.library.presets import PRESET_VALUES
 from photoclust.model import Settings
 
-WIDTH, HEIGHT = 640, 420
+WIDTH, HEIGHT = 640, 490
+MANY = 100  # with fewer photos, the empty library is much of the size
 RESCAN = "Your photos will be matched again. Your decisions and names are kept."
 
 
@@ -42,6 +44,7 @@ class SettingsDialog(QDialog):
         self.defaults.setAutoDefault(False)
         self._custom = Label("Your own mix, under Advanced", muted=True)
         self.note = Label(muted=True, wrap=True)
+        self.room = Label("Measuring…", muted=True, wrap=True)
         self._build()
         self._change({})
         if chosen := self._preset_group.checkedButton():
@@ -53,6 +56,13 @@ class SettingsDialog(QDialog):
     @property
     def changes(self) -> dict[str, str]:
         return {key: value for key, value in self.values.items() if value != self._before[key]}
+
+    def show_size(self, size: int, items: int) -> None:
+        each = f", about {file_size(size // items)} a photo" if items >= MANY else ""
+        self.room.setText(
+            f"This library's previews and index take {file_size(size)}{each}. "
+            "The photos themselves stay in your folders."
+        )
 
     def _report(self) -> None:
         if self.changes:
@@ -68,7 +78,8 @@ class SettingsDialog(QDialog):
         question = Label("What is in this library?", scale=1.15, strong=True)
         cards = column(*self.presets.values(), spacing=8)
         parts = row(question, STRETCH, self._custom), 2, cards
-        rest = 4, row(self.disclosure, STRETCH), self._advanced, STRETCH
+        storage = 10, Label("Storage", scale=1.15, strong=True), self.room
+        rest = *storage, 4, row(self.disclosure, STRETCH), self._advanced, STRETCH
         self._scroller = QScrollArea(widgetResizable=True)
         self._scroller.setFrameShape(QFrame.Shape.NoFrame)
         self._scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -81,7 +92,7 @@ class SettingsDialog(QDialog):
         body = frame(column(self._scroller, margins=(0, 0, 0, 1)), "bar")
         self.setLayout(column(body, footer))
         self.save.setDefault(True)
-        self.setMinimumSize(WIDTH - 80, HEIGHT - 140)
+        self.setMinimumSize(WIDTH - 80, HEIGHT - 210)
         self.resize(WIDTH, HEIGHT)
 
     def _change(self, changes: dict[str, str]) -> None:

@@ -13,6 +13,7 @@ from photoclust.model import Settings
 def add_to(window: MainWindow) -> None:
     workspace = window.workspace
     library, commands, reading = workspace.library, workspace.commands, Latest(workspace.jobs)
+    measuring = Latest(workspace.jobs)
 
     def save(changes: dict[str, str]) -> None:
         workspace.scanner.change(partial(library.configure, **changes))
@@ -20,6 +21,9 @@ def add_to(window: MainWindow) -> None:
     def show(current: Settings) -> None:
         dialog = SettingsDialog(window, current)
         dialog.saved.connect(save)
+        dialog.finished.connect(measuring.cancel)
+        items = len(workspace.catalog.photos.value.items)
+        measuring.start(lambda task: library.size(), lambda size: dialog.show_size(size, items))
         dialog.open()
 
     def ask() -> None:
