@@ -58,9 +58,14 @@ class Photo(NamedTuple):
         return "photo" if self.duration is None else "video"
 
     @property
+    def is_waiting(self) -> bool:
+        """A scan has found it and not yet read it. It can be shown, and is not in the library."""
+        return self.id < 0
+
+    @property
     def length(self) -> str:
         """A video's duration as a player shows it. Empty for a photo."""
-        if self.duration is None:
+        if self.duration is None or self.is_waiting:
             return ""
         minutes, seconds = divmod(max(1, round(self.duration)), 60)
         start = f"{minutes // 60}:{minutes % 60:02}" if minutes >= 60 else minutes

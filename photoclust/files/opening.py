@@ -92,8 +92,7 @@ def open_photo(
             return _open_jpeg_xl(data, budget)
         if data.startswith(b"MM\0+"):
             data = tiff.as_classic(data)
-        module, plugin = _PLUGINS[name]
-        importlib.import_module(module)
+        plugin = loaded_plugin(name)
         file = io.BytesIO(data)
         image = _open_jpeg(file) if name == "JPEG" else Image.open(file, formats=[plugin])
         size = image.size
@@ -113,17 +112,29 @@ def open_photo(
             return open_photo(data[:end] + END_OF_JPEG, longest, budget, grey=grey)
         if name == "AVIF":
             image = _clean_aperture(image, data)
-        orientation = _orientation_left(image, name, data)
+        orientation, profile = still_to_do(image, name, data)
         return Opened(
             image,
             name,
             turned(size if drafted else image.size, orientation),
             orientation,
-            _profile(image, name, data),
+            profile,
             drafted[1] if drafted else None,
             # The decoder stops within the last block that it was given.
             file.tell() - 2 * image.decodermaxblock if isinstance(image, JpegImageFile) else 0,
         )
+
+
+def loaded_plugin(name: str) -> str:
+    """Pillow's name for a format, which it can open from now on."""
+    module, plugin = _PLUGINS[name]
+    importlib.import_module(module)
+    return plugin
+
+
+def still_to_do(image: Image.Image, name: str, data: bytes) -> tuple[int, bytes | None]:
+    """The orientation and the profile that the decoder leaves to its caller."""
+    return _orientation_left(image, name, data), _profile(image, name, data)
 
 
 def _open_tiles(header: Image.Image, data: bytes, longest: int) -> Opened | None:
@@ -133,8 +144,8 @@ def _open_tiles(header: Image.Image, data: bytes, longest: int) -> Opened | None
     if not (is_plain and (found := heic.reduced(data, longest))):
         return None
     found.image.info = header.info
-    orientation = _heic_orientation(found.image, data)
-    size, profile = turned(header.size, orientation), _profile(header, "HEIC", data)
+    orientation, profile = still_to_do(header, "HEIC", data)
+    size = turned(header.size, orientation)
     return Opened(found.image, "HEIC", size, orientation, profile, coded=found.coded)
 
 

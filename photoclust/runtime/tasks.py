@@ -5,8 +5,12 @@ import time
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import TYPE_CHECKING
 
 from photoclust.errors import Cancelled
+
+if TYPE_CHECKING:
+    from photoclust.model import Photo
 
 REPORT_SECONDS = 0.1
 ESTIMATE_AFTER_SECONDS = 1.0
@@ -44,6 +48,7 @@ class Task:
 
     Both callbacks run on the working thread. `on_change` says that new results are stored.
     A scan with `in_view` is being watched: it stores results early, first for those pictures.
+    `on_found` gets the new files that a scan is about to read, each a `Photo` that is waiting.
     """
 
     def __init__(
@@ -51,8 +56,9 @@ class Task:
         on_progress: Callable[[Progress], None] = lambda progress: None,
         on_change: Callable[[], None] = lambda: None,
         in_view: Callable[[], Iterable[int]] | None = None,
+        on_found: "Callable[[list[Photo]], None] | None" = None,
     ) -> None:
-        self.changed, self.in_view = on_change, in_view
+        self.changed, self.in_view, self.found = on_change, in_view, on_found
         self._on_progress = on_progress
         self._cancelled = threading.Event()
         self._running = threading.Event()

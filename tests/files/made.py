@@ -34,6 +34,16 @@ def exif_of(main=(), **groups):
     return exif.tobytes()
 
 
+def exif_with_thumbnail(jpeg, orientation=1):
+    def directory(entries, following):
+        fields = b"".join(struct.pack("<HHII", *entry) for entry in entries)
+        return struct.pack("<H", len(entries)) + fields + struct.pack("<I", following)
+
+    first = directory([(274, 3, 1, orientation)], 26)
+    second = directory([(0x201, 4, 1, 56), (0x202, 4, 1, len(jpeg))], 0)
+    return b"Exif\0\0II*\0\x08\0\0\0" + first + second + jpeg
+
+
 def with_segment(jpeg, marker, content):
     return jpeg[:2] + struct.pack(">BBH", 0xFF, marker, len(content) + 2) + content + jpeg[2:]
 

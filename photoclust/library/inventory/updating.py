@@ -12,6 +12,7 @@ from photoclust.library.inventory.folders import PathLike, add_folder, checked_f
 from photoclust.library.inventory.intake import Intake
 from photoclust.library.inventory.relocating import follow_folders, follow_quarantines
 from photoclust.library.inventory.survey import survey
+from photoclust.library.inventory.waiting import as_waiting
 from photoclust.model import ScanReport
 from photoclust.runtime.locking import sole_writer
 from photoclust.runtime.tasks import Activity, Task
@@ -89,6 +90,8 @@ def _take_in(
         live_photos.save(store, folders, pairs, found.changes)
     if found.changes:
         task.changed()
+    if task.found and found.unread:
+        task.found(as_waiting(unread.entry for unread in found.unread if not unread.resident))
     intake = Intake(store, found, rows, cached)
     if found.unread:
         with nullcontext(workers) if workers else Workers() as pool, ThreadPoolExecutor(1) as aside:

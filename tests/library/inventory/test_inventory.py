@@ -4,6 +4,7 @@ import subprocess
 import sys
 import threading
 from contextlib import closing
+from datetime import datetime
 from types import SimpleNamespace
 
 import pytest
@@ -100,6 +101,26 @@ def test_an_unchanged_rescan_reads_writes_and_imports_nothing(scan, store, folde
     assert store.db.conn.total_changes == written
     program = SCAN + "print(scan().photos, *{'PIL.Image', 'cv2'} & sys.modules.keys())"
     assert subprocess.check_output([sys.executable, "-c", program, store.root]).split() == [b"3"]
+
+
+def test_new_files_are_announced_before_any_is_read(scan, store, folder):
+    put(folder / "old.jpg")
+    scan(folder)
+    put(folder / "old.jpg", 1)
+    os.utime(put(folder / "new.jpg", 2), (0, datetime(2020, 5, 6, 7).timestamp()))
+    os.utime(put(folder / "ancient.jpg", 3), (0, 0))
+    (folder / "notes.txt").write_text("no")
+    told = []
+    scan(task=Task(on_found=lambda photos: told.append((photos, catalog.photo_count(store)))))
+    (((ancient, new), count),) = told
+    assert (new.name, new.date, new.is_waiting, count) == (
+        "new.jpg",
+        "2020-05-06T07:00:00",
+        True,
+        1,
+    )
+    assert ancient.date.startswith("1970")
+    assert not any(photo.is_waiting for photo in catalog.photos(store))
 
 
 def test_changes_are_found_even_with_size_and_date_unchanged(scan, store, folder):
