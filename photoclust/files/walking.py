@@ -42,7 +42,10 @@ AnyPath = str | bytes
 
 
 class Stamp(NamedTuple):
-    """Changes whenever the content does. `changed` also moves when a program resets `modified`."""
+    """Changes whenever the content does. `changed` also moves when a program resets `modified`.
+
+    On Windows it does not: there it is the time at which the file was made.
+    """
 
     size: int
     modified: int  # nanoseconds

@@ -13,6 +13,7 @@ from PIL import ExifTags, Image
 from platformdirs import user_cache_path
 from skimage import data
 
+from tests.files.made import dng_of
 from tests.filming import film
 
 COMMAND = os.environ.get("PHOTOCLUST_TEST_COMMAND")
@@ -28,6 +29,7 @@ def test_it_groups_names_and_searches_and_compiles_only_once(tmp_path, folder, m
         photo.save(folder / f"photo.{suffix}", **({} if suffix == "tif" else {"quality": 95}))
     for number, other in enumerate([data.coffee(), data.chelsea(), data.rocket()]):
         Image.fromarray(other).save(folder / f"other{number}.jpg", exif=exif)
+    (folder / "raw.dng").write_bytes(dng_of(Image.fromarray(data.immunohistochemistry())))
     film(folder / "film.mp4", "coffee")
     if sys.platform == "linux":
         monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
@@ -40,7 +42,9 @@ def test_it_groups_names_and_searches_and_compiles_only_once(tmp_path, folder, m
             return json.loads(subprocess.check_output(command, cwd=place, env=environment))
 
         place.mkdir()
-        assert run("scan", folder)["videos"] == 1
+        assert run("model")["installed"]  # its own: the tests hide the user's
+        report = run("scan", folder)
+        assert (report["photos"], report["videos"], report["skipped"]) == (12, 1, [])
         (group,) = run("groups")
         assert {Path(member["path"]).suffix[1:] for member in group["photos"]} == set(SUFFIXES)
         assert "Iceland" in run("groups", "--kind", "places")[0]["name"]

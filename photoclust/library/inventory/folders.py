@@ -36,9 +36,9 @@ def checked_folder(store: Store, folder: PathLike) -> bytes:
         os.scandir(path).close()
     except FileNotFoundError:
         raise PhotoclustError(f"There is no folder {shown}") from None
-    except NotADirectoryError:
-        raise PhotoclustError(f"{shown} is a file, not a folder") from None
     except OSError as error:
+        if os.path.isfile(path):
+            raise PhotoclustError(f"{shown} is a file, not a folder") from None
         raise PhotoclustError(f"The folder {shown} cannot be read: {error.strerror}") from None
     is_library = path == real_path(store.root) or is_same_file(
         path, os.stat(path), store.root.stat()

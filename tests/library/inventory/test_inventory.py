@@ -23,7 +23,7 @@ from photoclust.store import catalog, catalog_updates
 from photoclust.store.database import Store
 from tests import samples
 from tests.library.inventory.scanning import Scanner
-from tests.systems import needs_pipes, needs_symlinks, odd_name
+from tests.systems import WINDOWS, needs_pipes, needs_symlinks, odd_name
 
 SCAN = """
 import os, sys, pathlib
@@ -128,7 +128,8 @@ def test_changes_are_found_even_with_size_and_date_unchanged(scan, store, folder
     scan(folder)
     before, revision, status = scan.photos(), catalog.revision(store), edited.stat()
     put(edited, 2, format="BMP")
-    os.utime(edited, ns=(status.st_atime_ns, status.st_mtime_ns))
+    if not WINDOWS:  # where Python tells when a file was made, in place of when it last changed
+        os.utime(edited, ns=(status.st_atime_ns, status.st_mtime_ns))
     removed.unlink()
     os.utime(touched, (5, 5))
     assert counts(scan()) == (2, 0, 1, 1)
@@ -340,6 +341,8 @@ def test_an_unplugged_drive_is_offline(scan, store, folder, tmp_path, mount_poin
     assert scan.photos() == {name: photo._replace(offline=True) for name, photo in before.items()}
     assert catalog.folders(store)[0].offline
     catalog_updates.drop_unused(store)
+    if mount_point_stays:
+        folder.rmdir()
     (tmp_path / "away").rename(folder)
     assert (counts(scan()), scan.photos(), scan.read) == ((2, 0, 0, 0), before, [])
 
@@ -421,8 +424,8 @@ def test_photos_appear_during_a_scan_and_a_cancelled_one_resumes(scan, folder, m
 
 def test_a_killed_scan_resumes(scan, store, folder):
     fill(folder, 10)
-    program = SCAN + "intake.BATCH_SECONDS = 0\nscan(on_change=lambda: os.kill(os.getpid(), 9))"
-    assert subprocess.run([sys.executable, "-c", program, store.root, folder]).returncode == -9
+    program = SCAN + "intake.BATCH_SECONDS = 0\nscan(on_change=lambda: os._exit(9))"
+    assert subprocess.run([sys.executable, "-c", program, store.root, folder]).returncode == 9
     assert (counts(scan()), len(scan.read)) == ((10, 9, 0, 0), 9)
 
 
