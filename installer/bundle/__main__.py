@@ -18,7 +18,9 @@ RECIPES = Path(__file__).parent
 
 def main() -> None:
     parser = argparse.ArgumentParser("installer/build", description=__doc__)
-    parser.add_argument("--fast", action="store_true", help="on Linux, compress less")
+    parser.add_argument(
+        "--fast", action="store_true", help="on Linux, compress less; on Windows, make no installer"
+    )
     fast = parser.parse_args().fast
     places = "--distpath", str(BUILD), "--workpath", str(BUILD / "work")
     PyInstaller.__main__.run(["--noconfirm", *places, str(RECIPES / "photoclust.spec")])
@@ -27,15 +29,16 @@ def main() -> None:
     DIST.mkdir(exist_ok=True)
     stem = DIST / f"photoclust-{__version__}-{platform.system()}-{platform.machine()}".lower()
     if sys.platform == "win32":
-        _package_for_windows(folder, stem)
+        shutil.make_archive(str(stem), "zip", folder.parent, folder.name)
+        if not fast:
+            _make_windows_installer(folder, stem)
     elif sys.platform == "darwin":
         _package_for_macos(folder, stem)
     else:
         linux.package(folder, stem, fast)
 
 
-def _package_for_windows(folder: Path, stem: Path) -> None:
-    shutil.make_archive(str(stem), "zip", folder.parent, folder.name)
+def _make_windows_installer(folder: Path, stem: Path) -> None:
     values = f"/DVersion={__version__}", f"/DBundle={folder}"
     target = f"/O{stem.parent}", f"/F{stem.name}-setup"
     subprocess.run(["iscc", "/Q", *values, *target, RECIPES / "windows.iss"], check=True)

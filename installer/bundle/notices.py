@@ -63,7 +63,7 @@ def _terms(owner: Distribution) -> str:
 
 def _python_licence() -> str:
     folder = sys.base_prefix if sys.platform == "win32" else sysconfig.get_path("stdlib")
-    return _read(Path(folder, "LICENSE.txt"))
+    return _read(min(Path(folder).glob("LICENSE*.txt")))  # conda's has a longer name
 
 
 def _system_packages(libraries: list[str]) -> Iterator[tuple[str, str]]:
