@@ -5,6 +5,7 @@ import pytest
 from hypothesis import settings
 
 from photoclust.library.api import Library
+from tests.systems import long_paths_resolve, symlinks_or_skip  # noqa: F401
 from tests.trashing import own_trash  # noqa: F401  (no test may reach the real trash)
 from tests.with_fine_features import with_fine_features  # noqa: F401
 from tests.with_model import with_model  # noqa: F401

@@ -23,10 +23,22 @@ def _makes_symlinks():
 
 
 SYMLINKS = _makes_symlinks()
-needs_symlinks = pytest.mark.skipif(not SYMLINKS, reason="No symbolic links can be made here")
 needs_pipes = pytest.mark.skipif(
     not hasattr(os, "mkfifo"), reason="Windows keeps no pipes in folders"
 )
+
+
+@pytest.fixture(autouse=True)
+def symlinks_or_skip(monkeypatch):
+    if not SYMLINKS:
+        monkeypatch.setattr(os, "symlink", lambda *_, **__: pytest.skip("No symbolic links here"))
+
+
+@pytest.fixture
+def long_paths_resolve(monkeypatch):
+    """Wine 8 cannot resolve a path much past 260 characters. It has no links to resolve, either."""
+    if WINE:
+        monkeypatch.setattr(os.path, "realpath", lambda path, **_: os.path.abspath(path))
 
 
 def odd_name(name):

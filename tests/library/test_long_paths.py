@@ -1,7 +1,6 @@
 """Paths past Windows' limit of 260 characters work like any other."""
 
 import ctypes
-import os
 import sys
 
 import pytest
@@ -19,16 +18,7 @@ NAME = "The day that we went to the sea"
 on_windows = pytest.mark.skipif(sys.platform != "win32", reason="Only Windows has the limit")
 
 
-@pytest.fixture(autouse=True)
-def resolvable(tmp_path, monkeypatch):
-    """Wine 8 cannot resolve the links in a long path, and these have none."""
-    (tmp_path / "probe" / DEEP).mkdir(parents=True)
-    try:
-        os.path.realpath(tmp_path / "probe" / DEEP)
-    except OSError:
-        monkeypatch.setattr(os.path, "realpath", lambda path, **_: os.path.abspath(path))
-
-
+@pytest.mark.usefixtures("long_paths_resolve")
 def test_they_are_scanned_cleaned_gathered_exported_and_put_back(library, folder, tmp_path):
     home, old = Home(folder, library), f"old/{DEEP}"
     film(home.top / old / "film.mp4", seconds=1)

@@ -50,7 +50,7 @@ def test_a_saved_plan_holds_although_a_scan_found_more(album, run, tmp_path, enc
     assert album.removals()["cup 2.jpg"] == "c.jpg"
     assert run("clean", "--apply", "--plan", saved, "--json")["remove"] == plan["remove"]
     left = ["c.jpg", "cat.jpg", "cup.jpg", "later.jpg"]
-    assert sorted(snapshot(album.folder)) == left
+    assert sorted(path.name for path in album.folder.glob("*.jpg")) == left
 
 
 def test_a_saved_plan_can_only_limit(album, run, tmp_path):

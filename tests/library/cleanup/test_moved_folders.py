@@ -2,7 +2,6 @@
 
 import os
 import shutil
-from contextlib import suppress
 
 import pytest
 
@@ -135,10 +134,7 @@ def test_a_clone_of_a_drive_that_is_away_does_not_take_its_protection_or_its_pho
 
 def test_the_file_that_a_link_points_to_stays(album):
     album.put({"cat.jpg": CAT, "same.jpg": CAT, "small.jpg": SMALL_CAT})
-    with suppress(OSError):
-        os.symlink("same.jpg", album.folder / "favourite.jpg")
-    if not (album.folder / "favourite.jpg").is_symlink():
-        pytest.skip("This user cannot make symbolic links")
+    os.symlink("same.jpg", album.folder / "favourite.jpg")
     os.symlink(album.folder / "small.jpg", album.folder / "no suffix")
     plan = album.scan()
     assert album.removals() == {"cat.jpg": "same.jpg"}

@@ -14,6 +14,7 @@ from photoclust.store import journal
 from tests import samples
 from tests.files.made import encoded
 from tests.matching.variants import jpeg, opened
+from tests.systems import SYMLINKS
 from tests.trashing import snapshot, without_trash
 
 FOLDERS = ["", "a/", "a/deep/", "b/", "c/"]
@@ -58,7 +59,9 @@ def plant(album, rng):
                 needed.append({sidecar})
     for number in range(rng.randint(1, 5)):
         target, link = album.folder / f"{rng.choice(names)}.jpg", album.folder / f"0link{number}"
-        if rng.random() < 0.3:
+        if not SYMLINKS:
+            os.link(target, link.with_suffix(".jpg"))
+        elif rng.random() < 0.3:
             link.symlink_to(target.parent)
         else:
             rng.choice([os.symlink, os.link])(target, link.with_suffix(".jpg"))

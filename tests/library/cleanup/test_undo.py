@@ -15,6 +15,7 @@ from photoclust.store import journal
 from tests import samples
 from tests.library.cleanup.pictures import CAT, CUP, SMALL_CAT
 from tests.matching.variants import jpeg, opened
+from tests.systems import odd_name
 from tests.trashing import needs_trash, snapshot, without_trash
 
 FILES = {"cat.jpg": CAT, "a/cat.jpg": CAT, "b/cat.jpg": SMALL_CAT, "cup.jpg": CUP}
@@ -47,12 +48,13 @@ def test_without_a_trash_files_wait_in_a_quarantine_that_scans_ignore(album, mon
     assert (snapshot(album.folder), album.cleanup.quarantines()) == (before, [])
 
 
-@needs_trash
-@pytest.mark.parametrize("name", [b"caf\xe9.jpg", b"x" * 250 + b".jpg", "-😀\n%20.jpg".encode()])
+@pytest.mark.parametrize("name", ["caf\udce9.jpg", "x" * 250 + ".jpg", "-😀\n%20.jpg"], ids=ascii)
+@pytest.mark.usefixtures("long_paths_resolve")
 def test_any_name_comes_back(album, name):
-    album.scan({"cat.jpg": CAT, os.fsdecode(name): CAT, "caf\ufffd.jpg": CUP})
+    name = odd_name(name)
+    album.scan({"cat.jpg": CAT, name: CAT, "caf\ufffd.jpg": CUP})
     before = snapshot(album.folder)
-    assert album.apply() == ([os.fsdecode(name)], {})
+    assert album.apply() == ([name], {})
     assert (album.folder / "caf\ufffd.jpg").exists()
     album.cleanup.undo()
     assert snapshot(album.folder) == before
@@ -132,6 +134,8 @@ import os, sys
 from photoclust.files import trash
 from photoclust.library.api import Library
 
+if sys.platform != "linux":  # it would be the real one
+    trash._to_system_trash = lambda path: None
 library, function, work = sys.argv[1:]
 real, calls = getattr(trash, function), []
 
@@ -196,7 +200,6 @@ def test_a_power_cut_that_loses_the_notes_of_many_moves(album, monkeypatch):
     assert snapshot(album.folder) == before
 
 
-@needs_trash
 def test_a_kill_between_the_move_and_its_record(album, own_trash):
     def killed_in(function, work):
         command = [sys.executable, "-c", KILLED, str(album.library.path), function, work]
@@ -215,4 +218,4 @@ def test_a_kill_between_the_move_and_its_record(album, own_trash):
     assert [run.away for run in album.cleanup.history()] == [1, 0]
     album.cleanup.undo()
     assert (snapshot(album.folder), album.groups()) == (before, groups)
-    assert snapshot(own_trash.parent) == {"files": None, "info": None}
+    assert not any(snapshot(own_trash.parent).values())

@@ -260,7 +260,6 @@ def test_a_read_only_photo_moves_like_any_other(home, other_volume, across):
     assert home.files() == OLD
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="makes links")
 def test_links_are_neither_followed_nor_broken(home):
     home.put(OLD | {"elsewhere/x.txt": b""})
     (home.top / "old/link.jpg").symlink_to(home.top / "old/b.jpg")

@@ -23,7 +23,7 @@ from photoclust.store import catalog, catalog_updates
 from photoclust.store.database import Store
 from tests import samples
 from tests.library.inventory.scanning import Scanner
-from tests.systems import WINDOWS, needs_pipes, needs_symlinks, odd_name
+from tests.systems import WINDOWS, needs_pipes, odd_name
 
 SCAN = """
 import os, sys, pathlib
@@ -256,7 +256,6 @@ def test_a_cloud_placeholder_is_reported_and_never_opened(scan, folder, monkeypa
     assert scan.photos()["0.jpg"].offline
 
 
-@needs_symlinks
 def test_one_file_under_many_names_is_one_photo(scan, store, folder, tmp_path):
     real = put(folder / "m/real.jpg")
     scan(folder)
@@ -277,7 +276,6 @@ def test_one_file_under_many_names_is_one_photo(scan, store, folder, tmp_path):
     assert catalog.photo_at(store, folder / "none.jpg") is None
 
 
-@needs_symlinks
 def test_a_link_never_stands_for_its_target(scan, folder, tmp_path):
     replaced = put(folder / "a.jpg")
     scan(folder)

@@ -23,7 +23,7 @@ from photoclust.library.organise.naming import safe_name
 from photoclust.library.organise.parcels import Entry, Parcel, Section
 from photoclust.runtime.tasks import Task
 from tests import samples
-from tests.systems import odd_name
+from tests.systems import SYMLINKS, odd_name
 
 ODD = odd_name('=<b>"caf\udce9",\n.jpg')
 THEN = 1_000_000_000_123_000_000
@@ -66,7 +66,8 @@ def test_nothing_is_overwritten(library, photos, tmp_path, kind):
     out, suffix = tmp_path / "out", exporting.SUFFIXES[kind]
     out.mkdir()
     (out / f"Mine{suffix}").write_text("precious")
-    (out / f"Mine (2){suffix}").symlink_to(tmp_path / "nowhere")
+    second = out / f"Mine (2){suffix}"
+    second.symlink_to(tmp_path / "nowhere") if SYMLINKS else second.touch()
     paths = [library.organise.export(parcel_of(photos, "x"), kind, out).path for _ in range(2)]
     assert [path.name for path in paths] == [f"Mine (3){suffix}", f"Mine (4){suffix}"]
     assert (out / f"Mine{suffix}").read_text() == "precious"
@@ -135,6 +136,7 @@ def test_a_kill_leaves_nothing_unfinished_under_a_real_name(library, photos, tmp
     assert (left.name[0], left.suffix) == (".", ".part")
 
 
+@pytest.mark.usefixtures("long_paths_resolve")
 def test_the_longest_names_are_shortened_to_make_room_for_a_number(library, folder, tmp_path):
     stem = "é" * 125 + "x"
     for seed, place in enumerate("ab"):
@@ -149,11 +151,12 @@ def test_the_longest_names_are_shortened_to_make_room_for_a_number(library, fold
 
 
 def test_refusals_say_why(library, photos, folder, tmp_path, monkeypatch):
-    (tmp_path / "link").symlink_to(folder)
+    if SYMLINKS:
+        (tmp_path / "link").symlink_to(folder)
     monkeypatch.setattr(exporting, "MOST_ON_A_SHEET", 2)
     huge = [photos[0]._replace(size=2**60)]
     for chosen, kind, target, why in [
-        (photos, "folders", tmp_path / "link", "outside the library"),
+        (photos, "folders", tmp_path / "link" if SYMLINKS else folder, "outside the library"),
         (photos, "html", tmp_path / "out", "up to 2 photos"),
         (huge, "folders", tmp_path / "out", "The copies need"),
         ([], "csv", tmp_path / "out", "no photos"),
