@@ -30,8 +30,12 @@ needs_pipes = pytest.mark.skipif(
 
 @pytest.fixture(autouse=True)
 def symlinks_or_skip(monkeypatch):
+    def skip(target, link, *_, **__):
+        if not os.fsdecode(link).endswith("current"):  # pytest's own, to its temporary folders
+            pytest.skip("No symbolic links here")
+
     if not SYMLINKS:
-        monkeypatch.setattr(os, "symlink", lambda *_, **__: pytest.skip("No symbolic links here"))
+        monkeypatch.setattr(os, "symlink", skip)
 
 
 @pytest.fixture
