@@ -44,7 +44,7 @@ def paint_entry(
     if selected or hovered:
         fill_rounded(painter, rect, theme.ACCENT_WASH if selected else theme.HOVER, 7)
     if outlined:
-        stroke_rounded(painter, rect.adjusted(0.5, 0.5, -0.5, -0.5), theme.ACCENT, 7, 1)
+        stroke_rounded(painter, rect.adjusted(1, 1, -1, -1), theme.ACCENT, 7, 2)
     painter.setFont(theme.font())
     height, left = painter.fontMetrics().height(), place.left() + entry.left
     line = QRectF(left + 26, rect.top() + 5.5, rect.right() - left - 36, height)

@@ -4,11 +4,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 from typing import TypeVar
 
-from PySide6.QtCore import QByteArray, QSize, Signal
+from PySide6.QtCore import QByteArray, QSize, Qt, Signal
 from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QMainWindow, QSplitter, QStackedWidget
 
 from photoclust.gui import menus
+from photoclust.gui.focus import next_stop, ring_the_focus
 from photoclust.gui.folder_tree import above
 from photoclust.gui.grid.contents import Contents
 from photoclust.gui.inspector import Inspector
@@ -44,6 +45,7 @@ class MainWindow(QMainWindow):
         self.setMinimumSize(960, 560)
         self.workspace = workspace = Workspace(library, self)
         menus.add_commands(workspace)
+        ring_the_focus(self)
         self.sidebar, self.inspector = Sidebar(workspace), Inspector(workspace)
         self.toast = Toast(self)
         self._stack = QStackedWidget()
@@ -123,6 +125,13 @@ class MainWindow(QMainWindow):
             self._show(page, alone=page is self.welcome)
             if contents:
                 page.reveal(contents.photos[index])
+
+    def focusNextPrevChild(self, forwards: bool) -> bool:
+        if stop := next_stop(self, forwards):
+            self.setAttribute(Qt.WidgetAttribute.WA_KeyboardFocusChange)
+            reasons = Qt.FocusReason
+            stop.setFocus(reasons.TabFocusReason if forwards else reasons.BacktabFocusReason)
+        return stop is not None
 
     def closeEvent(self, event: QCloseEvent) -> None:
         settings = self.workspace.settings

@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QHeaderView, QProgressBar, QWidget
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QProgressBar, QWidget
 
 from photoclust.errors import Cancelled
 from photoclust.gui import wording
@@ -146,9 +146,7 @@ def failures_dialog(workspace: Workspace, parent: QWidget, failed: Sequence[Skip
     dialog.setWindowTitle("Files That Stayed Where They Were")
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     table = Table(dialog.windowTitle(), ["File", "Folder", "Why"], cells)
-    for section in 0, 1:
-        table.horizontalHeader().setSectionResizeMode(section, QHeaderView.ResizeMode.Interactive)
-        table.setColumnWidth(section, 190)
+    table.narrow(0, 1)
     table.show_rows(failed)
     table.activated.connect(lambda: show_in_folder(workspace.jobs, table.current.path))
     buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)

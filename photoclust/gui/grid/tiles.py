@@ -91,7 +91,7 @@ class Tiles:
                 painter, frame, theme.ACCENT if focused else theme.ACCENT_FILL, RADIUS, 3
             )
         elif focused:
-            stroke_rounded(painter, frame.adjusted(-1, -1, 1, 1), theme.MUTED, RADIUS, 1.5)
+            stroke_rounded(painter, frame.adjusted(-2, -2, 2, 2), theme.ACCENT, RADIUS, 2)
 
     def paint_picture(
         self,
@@ -110,6 +110,7 @@ class Tiles:
             painter.setOpacity(OFFLINE_OPACITY if photo.offline else 1)
             _fill_with_image(painter, frame, whole, image)
             painter.setOpacity(1)
+            stroke_rounded(painter, frame.adjusted(0.5, 0.5, -0.5, -0.5), theme.EDGE, RADIUS, 1)
         if trouble := wording.trouble(photo):
             corner, room = frame.topLeft() + QPointF(6, 6), frame.width() - 12
             ink = theme.WHITE if photo.offline else theme.MARKER
@@ -188,7 +189,10 @@ class CardTiles(Tiles):
             name = wording.printable(photo.name)
             draw_text(painter, line, name, self.small_font, theme.TEXT, elide=MIDDLE)
             line.translate(0, self.line)
-            draw_text(painter, line, measures(photo), self.small_font, theme.MUTED)
+            sizes = measures(photo)
+            if painter.fontMetrics().horizontalAdvance(sizes) > line.width():
+                sizes = sizes.replace(" × ", "×")
+            draw_text(painter, line, sizes, self.small_font, theme.MUTED)
             # Copies often differ in nothing but where they are.
             other = (member.reference or photo).path
             folder = wording.differing_part(os.path.dirname(photo.path), os.path.dirname(other))

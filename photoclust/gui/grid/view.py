@@ -29,6 +29,7 @@ from photoclust.gui.workspace import Workspace
 from photoclust.model import Flag, Photo
 
 SHIFT, CONTROL = Qt.KeyboardModifier.ShiftModifier, Qt.KeyboardModifier.ControlModifier
+TABS = Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason
 SCROLL_STEP = 40
 FLAG_NAMES = {Flag.FAVOURITE: "Favourite", Flag.REJECT: "Rejected", None: ""}
 
@@ -157,6 +158,8 @@ class PhotoGrid(QAbstractScrollArea):
         self._lay_out(self._landmarks())
 
     def focusInEvent(self, event: QFocusEvent) -> None:
+        if self.picks.current is None and event.reason() in TABS:
+            self.picks.current = next((index for index, _ in self._in_view()), None)
         self.viewport().update()
 
     def focusOutEvent(self, event: QFocusEvent) -> None:

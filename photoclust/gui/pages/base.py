@@ -6,11 +6,14 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QBoxLayout, QFrame, QWidget
 
 from photoclust.gui.scanning import ScanState
-from photoclust.gui.widgets.boxes import STRETCH, Part, column, frame, row
+from photoclust.gui.widgets.boxes import Part, column, frame, row
+from photoclust.gui.widgets.flow import Flow
 from photoclust.gui.widgets.labels import Label
 from photoclust.gui.widgets.notices import Notice
 from photoclust.gui.workspace import Workspace
 from photoclust.model import Photo
+
+TITLE_WIDTH = 230  # with less left for a long title, the tools go below it
 
 
 class Page(QWidget):
@@ -37,10 +40,16 @@ class Page(QWidget):
         """Whether the sidebar shows it. The Go menu always does."""
         return True
 
-    def header(self, *tools: Part, below: QBoxLayout | None = None) -> QFrame:
+    def header(
+        self, *tools: Part, below: QBoxLayout | None = None, back: QWidget | None = None
+    ) -> QFrame:
         """The page's title with `tools` at its right."""
-        titles = column(self.heading, self.subheading, spacing=2)
-        rows = [row(titles, STRETCH, *tools), *([below] if below else [])]
+        titles = frame(column(self.heading, self.subheading, spacing=2))
+        titles = frame(row(back, titles)) if back else titles
+        rows: list[Part] = [
+            Flow(TITLE_WIDTH, titles, frame(row(*tools))),
+            *([below] if below else []),
+        ]
         return frame(column(*rows, spacing=12, margins=(24, 16, 24, 12)), "bar")
 
     def summarise(self, count: int, note: str = "") -> None:

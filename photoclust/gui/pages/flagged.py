@@ -9,12 +9,12 @@ from photoclust.model import Flag
 
 class FlaggedPage(PhotosPage):
     flag: Flag
-    how = ""
+    none = how = ""
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.flag_chip.hide()
-        self.while_scanning = self.when_empty = Notice(self.icon, "Nothing here", self.how)
+        self.while_scanning = self.when_empty = Notice(self.icon, self.none, self.how)
 
     def total(self) -> int:
         return self.workspace.catalog.flags.counts[self.flag]
@@ -30,11 +30,13 @@ class FlaggedPage(PhotosPage):
 
 class FavouritesPage(FlaggedPage):
     title, icon, flag = "Favourites", "heart", Flag.FAVOURITE
+    none = "No favourites"
     how = "Select a photo and press K to make it a favourite."
 
 
 class RejectedPage(FlaggedPage):
     title, icon, flag, key = "Rejected", "x-circle", Flag.REJECT, "Ctrl+J"
+    none = "No rejected photos"
     how = "Select a photo and press X to reject it. It stays on your disk until you delete it."
 
     @property

@@ -17,15 +17,16 @@ from photoclust.gui.grid.view import PhotoGrid
 from photoclust.gui.jobs import Latest
 from photoclust.gui.pages.arranging import Order
 from photoclust.gui.pages.base import Page
-from photoclust.gui.widgets.boxes import STRETCH, column, frame, row
+from photoclust.gui.widgets.boxes import column, frame, row
 from photoclust.gui.widgets.buttons import Chip, action_button
+from photoclust.gui.widgets.flow import Flow
 from photoclust.gui.widgets.labels import Glyph
 from photoclust.gui.widgets.notices import Notice, NoticeStack
 from photoclust.gui.workspace import Workspace
 from photoclust.model import GroupKind, Photo
 
 SMALLEST, LARGEST, SIZE_STEP = 96, 400, 32
-FIELD_WIDTH, TITLE_AND_SLIDER = 340, 480
+LEAST_FIELD_WIDTH, FIELD_WIDTH, TITLE_AND_SLIDER = 140, 340, 520
 SEARCH_HINT = "Search by name, folder, caption, keyword, place, album, camera or date (july 2014)."
 
 
@@ -136,8 +137,7 @@ class GridPage(Page):
         self.slider.setSingleStep(SIZE_STEP)
         self.slider.setPageStep(SIZE_STEP)
         self.slider.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        filters = row(self.name_field, *self.chips, STRETCH, self.order_chip)
-        filters.setStretchFactor(self.name_field, 100)
+        filters = Flow(LEAST_FIELD_WIDTH, self.name_field, *self.chips, self.order_chip)
         info = action_button("info", self.workspace.commands.named["info"])
         self._sizer = frame(row(10, Glyph(12, "image"), self.slider, Glyph(18, "image"), 10))
         tools = self.tools, self._sizer, info

@@ -12,7 +12,7 @@ from photoclust.gui.grid.tiles import CardTiles
 from photoclust.gui.pages.arranging import Order, arrange_groups
 from photoclust.gui.pages.grid_page import GridPage
 from photoclust.gui.pages.scene_levels import LEVELS, level_buttons
-from photoclust.gui.widgets.boxes import STRETCH, row
+from photoclust.gui.widgets.boxes import row
 from photoclust.gui.widgets.buttons import Chip, segmented
 from photoclust.gui.widgets.labels import Label
 from photoclust.gui.widgets.notices import Notice
@@ -69,8 +69,9 @@ class ScenesPage(GroupsPage):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace, workspace.catalog.scenes, CardTiles(workspace, captions=False))
         self.levels = level_buttons(self._choose)
-        self._meaning = Label(muted=True)
-        switch = row(segmented(*self.levels.values()), self._meaning, STRETCH, spacing=14)
+        self._meaning = Label(muted=True, wrap=True)
+        switch = row(segmented(*self.levels.values()), self._meaning, spacing=14)
+        switch.setStretchFactor(self._meaning, 1)
         self.bar.addLayout(switch)
         self._show_level("subject")
 

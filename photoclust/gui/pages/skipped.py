@@ -19,6 +19,7 @@ class SkippedPage(Page):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.table = Table("Skipped files", ["File", "Why it was skipped", "Folder"], self._cells)
+        self.table.narrow(0, 2)
         self.table.activated.connect(self._show_in_folder)
         self._button = push_button("Show in Folder", self._show_in_folder)
         self.body = NoticeStack(inset(self.table, TABLE_MARGINS))

@@ -62,7 +62,7 @@ def arrange_views(place: Place, wanted: Filter, order: Order) -> Contents:
     def heading(section: int) -> Heading:
         photos = wording.count(len(sections[section]), "photo")
         if section < len(views):
-            return Heading(f"View {section + 1:,}", photos)
+            return Heading("Same view", photos)
         return Heading("Other photos" if views else "Photos", photos)
 
     return _contents(sections, heading)

@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import QEvent, QObject, QPointF, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent
-from PySide6.QtWidgets import QApplication, QBoxLayout, QFrame
+from PySide6.QtWidgets import QApplication, QBoxLayout, QFrame, QWidget
 
 from photoclust.gui import wording
 from photoclust.gui.catalog import Feed
@@ -105,15 +105,12 @@ class PlacePage(GridPage):
         self._just_opened = QTimer(self, singleShot=True, interval=interval)
         places.changed.connect(self._follow)
 
-    def header(self, *tools: Part, below: QBoxLayout | None = None) -> QFrame:
+    def header(
+        self, *tools: Part, below: QBoxLayout | None = None, back: QWidget | None = None
+    ) -> QFrame:
         self.back = tool_button("caret-left", "Back to Places (Esc)", self.closed.emit)
         self.back.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        bar = super().header(*tools, below=below)
-        title_row = next(
-            box for box in bar.findChildren(QBoxLayout) if box.indexOf(self.tools) >= 0
-        )
-        title_row.insertWidget(0, self.back)
-        return bar
+        return super().header(*tools, below=below, back=self.back)
 
     def show_place(self, dated: DatedPlace, photo: Photo | None) -> None:
         self._sought = photo

@@ -56,8 +56,8 @@ class GroupCommands:
             ("&Merge into One Scene", self._merge, "Ctrl+G", several),
             ("Spl&it from This Scene", self._split, "Ctrl+Shift+G", in_scene),
             ("Not a D&uplicate", self._separate, "Ctrl+Shift+D", on(DuplicatesPage)),
-            ("Pic&k Up to Move", self._pick_up, "Ctrl+X", on(GridPage)),
-            ("Move &Here", self._put_down, "Ctrl+Shift+V", lambda photo: bool(self._held)),
+            ("Move to Anot&her Scene…", self._pick_up, "Ctrl+X", on(GridPage)),
+            ("Move Here", self._put_down, "Ctrl+Shift+V", lambda photo: bool(self._held)),
         ):
             action = commands.add_for_photos(PhotoCommand(text, run, [key], False, applies))
         self._put_down_key = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
@@ -106,7 +106,7 @@ class GroupCommands:
         self._held = photos
         self._workspace.selection.changed.emit()
         self._workspace.notice_requested.emit(
-            f"Picked up {wording.count(len(photos), 'photo')}. Select a photo of the other scene "
+            f"To move {wording.count(len(photos), 'photo')}, select a photo of the other scene "
             f"and choose Move Here ({self._put_down_key})"
         )
 

@@ -1,11 +1,12 @@
 """Labels that never read their text as markup."""
 
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent
-from PySide6.QtWidgets import QLabel, QWidget
+from PySide6.QtCore import QEvent, QSize, Qt
+from PySide6.QtGui import QColor, QHelpEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QLabel, QToolTip, QWidget
 
 from photoclust.gui.look import theme
 from photoclust.gui.look.icons import app_icon, icon
+from photoclust.gui.wording import tooltip
 
 
 class Label(QLabel):
@@ -30,8 +31,18 @@ class Label(QLabel):
     def minimumSizeHint(self) -> QSize:
         return QSize(0, self.fontMetrics().height())
 
+    @property
+    def shortened(self) -> bool:
+        return not self.wordWrap() and self.sizeHint().width() > self.width()
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.ToolTip and isinstance(event, QHelpEvent) and self.shortened:
+            QToolTip.showText(event.globalPos(), tooltip(self.text()), self)
+            return True
+        return super().event(event)
+
     def paintEvent(self, event: QPaintEvent) -> None:
-        if self.wordWrap() or self.sizeHint().width() <= self.width():
+        if not self.shortened:
             super().paintEvent(event)
             return
         text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width())

@@ -11,7 +11,7 @@ from photoclust.gui.widgets.drawing import LEFT
 
 Index = QModelIndex | QPersistentModelIndex
 ROOT = QModelIndex()
-ROW_HEIGHT = 36
+ROW_HEIGHT, NAME_WIDTH = 36, 170
 TABLE_MARGINS = 14, 4, 14, 0  # line its text up with a page's title
 
 
@@ -36,6 +36,14 @@ class Table(QTableView):
         self.horizontalHeader().setDefaultAlignment(LEFT)
         self.horizontalHeader().setHighlightSections(False)
         self.horizontalHeader().setSectionsClickable(False)
+
+    def narrow(self, *sections: int) -> None:
+        """These hold names, and leave the rest of the width to a column of sentences."""
+        for section in sections:
+            self.horizontalHeader().setSectionResizeMode(
+                section, QHeaderView.ResizeMode.Interactive
+            )
+            self.setColumnWidth(section, NAME_WIDTH)
 
     @property
     def rows(self) -> Sequence[Any]:

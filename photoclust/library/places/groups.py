@@ -11,7 +11,7 @@ from photoclust.store import catalog, duplicates
 from photoclust.store.database import Store
 
 INFERRED = "It has no GPS tag, but shows the same scene as a photo taken here."
-REFERENCE = "Every other photo of this view matches this one."
+TYPICAL = "Every other photo of this view matches this one."
 
 
 def place_groups(store: Store) -> list[Group]:
@@ -69,10 +69,9 @@ def _by_view(
         for photo in (photo for own in run for photo in own):
             leads = len(run) > 1 and photo is run[0][0]
             if photo.id not in geography.of_file:
-                label = "Inferred reference" if leads else "Inferred"
-                members.append(Member(photo, "inferred", label, INFERRED))
+                members.append(Member(photo, "inferred", "Inferred", INFERRED))
             elif leads:
-                members.append(Member(photo, "tagged", "Reference", REFERENCE))
+                members.append(Member(photo, "tagged", "Most typical", TYPICAL))
             else:
                 members.append(Member(photo, "tagged"))
     return tuple(members), tuple(sum(map(len, run)) for run in runs)
