@@ -1,7 +1,6 @@
 """The facts about the current photo."""
 
 import os
-import re
 
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QAction, QPainter, QPaintEvent, QShowEvent
@@ -29,7 +28,6 @@ TROUBLES = {
     "Damaged": "The file ends early, so part of the picture may be missing.",
 }
 _SHOWN = {Extra.GPS, Extra.CAPTION, Extra.KEYWORDS, Extra.PEOPLE, Extra.PLACE}  # in rows above
-_LONG_WORD = re.compile(r"(\S{1,23}[/\\_-]|\S{24})(?=\S)")
 
 
 def describe(
@@ -153,10 +151,10 @@ class Inspector(QFrame):
         albums = self._workspace.catalog.albums.value
         if names := [album.name for album in albums if photo.id in album.files]:
             self.rows["Albums"] = wording.printable(_cut(", ".join(names)))
-        self.name.setText(_breakable(wording.printable(photo.name)))
+        self.name.setText(wording.breakable(wording.printable(photo.name)))
         for (name, value), labels in zip(self.rows.items(), self._labels, strict=False):
             labels[0].setText(name)
-            labels[1].setText(_breakable(value))
+            labels[1].setText(wording.breakable(value))
             labels[2].setText(self.sources.get(name, ""))
             labels[2].setVisible(bool(labels[2].text()))
         for position, row_frame in enumerate(self._frames):
@@ -182,8 +180,3 @@ class _Picture(QWidget):
             with QPainter(self) as painter:
                 painter.setRenderHints(SMOOTH)
                 self._tiles.paint_picture(painter, area, area, photo)
-
-
-def _breakable(text: str) -> str:
-    """Labels wrap only between words, and a path is one long word."""
-    return _LONG_WORD.sub("\\1\u200b", text)

@@ -6,10 +6,11 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QFrame, QProgressBar
 
 from photoclust.gui import wording
+from photoclust.gui.look import theme
 from photoclust.gui.scanning import Scanner, ScanState
 from photoclust.gui.widgets.boxes import column, row
 from photoclust.gui.widgets.buttons import push_button
-from photoclust.gui.widgets.labels import Label
+from photoclust.gui.widgets.labels import Glyph, Label
 from photoclust.runtime.tasks import Activity, Progress
 
 # A routine check for changes is usually over by then, and need not flash a panel.
@@ -28,7 +29,9 @@ class ScanPanel(QFrame):
         self._bar.setAccessibleName("Scan progress")
         self.pause_button = push_button("Pause", self._pause_or_continue)
         self.cancel_button = push_button("Cancel", scanner.cancel)
-        parts = self.stage, self._bar, self.detail, row(self.pause_button, self.cancel_button)
+        self._warning = Glyph(18, "warning-circle", theme.WARNING)
+        title = row(self._warning, self.stage, spacing=6)
+        parts = title, self._bar, self.detail, row(self.pause_button, self.cancel_button)
         self.setLayout(column(*parts, spacing=8, margins=(12, 12, 12, 12)))
         self._delay = QTimer(self, singleShot=True, interval=ROUTINE_DELAY_MS)
         self._delay.timeout.connect(self.show)
@@ -55,11 +58,14 @@ class ScanPanel(QFrame):
 
     def _progressed(self, progress: Progress) -> None:
         state, problem = self._scanner.state, self._scanner.problem
+        self._warning.setVisible(bool(problem))
         self._bar.setVisible(state != ScanState.STOPPED)
         self.cancel_button.setVisible(state != ScanState.STOPPED)
         if state == ScanState.STOPPED:
             self.stage.setText("The scan failed" if problem else "Scan stopped")
-            self.detail.setText(wording.printable(problem) or "What it found so far is kept.")
+            self.detail.setText(
+                wording.breakable(wording.printable(problem)) or "What it found so far is kept."
+            )
             self.pause_button.setText("Try Again" if problem else "Continue")
             return
         self._progress, paused = progress, state == ScanState.PAUSED

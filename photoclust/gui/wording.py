@@ -16,6 +16,7 @@ from photoclust.runtime.tasks import Progress
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f\u2028\u2029\u202a-\u202e\ud800-\udfff]")
 _NUMBER = re.compile(r"\d+")
 DOT = "  ·  "
+_LONG_WORD = re.compile(r"(\S{1,23}[/\\_-]|\S{24})(?=\S)")
 
 
 def printable(text: str) -> str:
@@ -27,6 +28,11 @@ def tooltip(*lines: str) -> str:
     """Qt guesses whether a tooltip is markup, so always give it markup."""
     body = "<br>".join(html.escape(printable(line)) for line in lines if line)
     return f"<p style='white-space:pre-wrap'>{body}</p>"
+
+
+def breakable(text: str) -> str:
+    """Labels wrap only between words, and a path is one long word."""
+    return _LONG_WORD.sub("\\1\u200b", text)
 
 
 def menu_text(text: str) -> str:

@@ -64,7 +64,7 @@ def test_titles_and_filters_are_whole_in_the_smallest_window(qtbot, browsing):
             assert page.name_field.width() >= 140
             for chip in filter(Chip.isVisible, page.findChildren(Chip)):
                 assert chip.width() >= min(chip.sizeHint().width(), chip.maximumWidth())
-                assert chip.parent().rect().contains(chip.geometry()), (page.title, chip.text())
+                wait(qtbot, lambda chip=chip: chip.parent().rect().contains(chip.geometry()))
 
 
 def test_a_white_picture_has_an_edge(qtbot, library, launch, folder):

@@ -5,6 +5,7 @@ import threading
 import pytest
 from PySide6.QtCore import Qt
 
+from photoclust.errors import PhotoclustError
 from photoclust.gui.pages.duplicates import DuplicatesPage
 from photoclust.library.duplicates.comparing import Comparer
 from tests import samples
@@ -71,3 +72,16 @@ def test_after_a_stopped_scan_nothing_claims_to_be_checking(qtbot, window, page,
     assert badges(page.grid) == ["Not checked"] * 4
     assert page.subheading.text().endswith("2 groups not checked yet")
     assert not go(qtbot, window, "Clean Up").ticks.files()
+
+
+def test_a_scan_that_fails_says_why_on_the_pages_that_it_left_empty(
+    qtbot, window, page, proofs, monkeypatch
+):
+    def fail(*values):
+        raise PhotoclustError("The disk is full")
+
+    monkeypatch.setattr(Comparer, "count_as_done", fail)
+    proofs.set()
+    settle(qtbot, window)
+    assert go(qtbot, window, "Scenes").body.notice[1:3] == ("The scan failed", "The disk is full")
+    assert go(qtbot, window, "Clean Up").subheading.text().endswith("2 groups not checked yet")

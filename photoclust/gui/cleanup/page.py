@@ -231,7 +231,10 @@ class CleanupPage(Page):
         ):
             tab.setText(f"{name}  {len(rows):,}" if ready else name)
         nothing = "Nothing is ticked" if plan.removals or plan.held_back else "No spare copies"
-        self.subheading.setText((self._sum or nothing) if ready else "")
+        parts = [self._sum or nothing]
+        if not self._leave and (waiting := self.workspace.catalog.duplicates.value.unchecked):
+            parts.append(f"{wording.count(waiting, 'group')} not checked yet")
+        self.subheading.setText(wording.DOT.join(parts) if ready else "")
         self.move_button.setVisible(ready and bool(self._sum))
         self.all_button.setEnabled(ready and bool(self.lists.files))
         self.none_button.setEnabled(ready and bool(self.lists.files or self._sum))

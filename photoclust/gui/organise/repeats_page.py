@@ -185,7 +185,7 @@ class RepeatsPage(Page):
         folders = self.model.folders
         size = wording.file_size(sum(folder.size for folder in folders))
         summary = f"{wording.count(len(folders), 'folder')}{wording.DOT}{size} of photos"
-        self.subheading.setText(summary if folders else "None so far")
+        self.subheading.setText(summary if folders else "0 folders")
         for button in self.buttons:
             button.setVisible(bool(folders))
         notice = self.why_empty(LOOKING, NONE_FOUND) if self.settled else LOOKING

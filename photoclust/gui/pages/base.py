@@ -5,6 +5,7 @@ from collections.abc import Callable
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QBoxLayout, QFrame, QWidget
 
+from photoclust.gui import wording
 from photoclust.gui.scanning import ScanState
 from photoclust.gui.widgets.boxes import Part, column, frame, row
 from photoclust.gui.widgets.flow import Flow
@@ -60,6 +61,9 @@ class Page(QWidget):
     def why_empty(self, while_scanning: Notice, when_scanned: Notice) -> Notice:
         """Only a finished scan can say that there is nothing to find."""
         scanner = self.workspace.scanner
+        if scanner.problem:
+            text = wording.breakable(wording.printable(scanner.problem))
+            return Notice("warning-circle", "The scan failed", text, "Try Again", scanner.rescan)
         if scanner.state == ScanState.STOPPED:
             text = "The scan was stopped before it found anything to show here."
             return Notice("pause", "Scan not finished", text, "Continue Scan", scanner.rescan)

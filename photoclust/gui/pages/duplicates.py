@@ -15,16 +15,20 @@ from photoclust.gui.scanning import ScanState
 from photoclust.gui.widgets.notices import Notice
 from photoclust.gui.workspace import Workspace
 from photoclust.model import Group, Member, Relation
+from photoclust.runtime.tasks import Activity, Progress
 
 CHECKING = "Checking…"
+LOOKING = Notice(
+    "copy", "Looking for duplicates…", "Copies appear as photos are read, and edits later."
+)
+NO_COPIES = Notice("copy", "No copies so far", "The scan is now looking for edited versions.")
+AFTER_COPIES = Activity.DESCRIBING, Activity.INDEXING, Activity.RECOGNISING, Activity.MATCHING
 
 
 class DuplicatesPage(GroupsPage):
     title, icon, kind = "Duplicates", "copy", "duplicates"
     orders = Order.SPARE, *GroupsPage.orders
-    while_scanning = Notice(
-        icon, "Looking for duplicates…", "Copies appear as photos are read, and edits later."
-    )
+    while_scanning = LOOKING
     when_empty = Notice(
         "check-circle",
         "No duplicates",
@@ -37,6 +41,7 @@ class DuplicatesPage(GroupsPage):
         self.grid.laid_out.connect(self._ask_for_those_in_view)
         self.grid.verticalScrollBar().valueChanged.connect(self._ask_for_those_in_view)
         workspace.scanner.state_changed.connect(self._follow_scan)
+        workspace.scanner.progressed.connect(self._follow_stage)
 
     def enter(self) -> None:
         if not self.grid.top and self.grid.picks.leading is None:
@@ -75,6 +80,11 @@ class DuplicatesPage(GroupsPage):
     def _follow_scan(self) -> None:
         self.subheading.setText(self.describe(self.grid.contents))
         self.grid.viewport().update()
+
+    def _follow_stage(self, progress: Progress) -> None:
+        if progress.stage in (Activity.LOOKING, *AFTER_COPIES):
+            self.while_scanning = NO_COPIES if progress.stage in AFTER_COPIES else LOOKING
+            self._explain()
 
     def _sections_in_view(self) -> range:
         top = self.grid.top

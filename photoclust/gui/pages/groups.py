@@ -51,9 +51,9 @@ class GroupsPage(GridPage):
         return heading_of(group, span)
 
     def describe(self, contents: Contents) -> str:
-        if not self.count:
-            return "None so far"
         total = wording.count(self.count, self.noun)
+        if not self.count:
+            return total
         if self.filtered:
             return f"{len(contents.starts) - 1:,} of {total}"
         parts = [total, wording.items(len(contents), contents.videos), self.note]

@@ -52,9 +52,9 @@ class PlacesPage(GridPage):
         return partial(arrange_places, self.places.value, wanted, order)
 
     def describe(self, contents: Contents) -> str:
-        if not self.count:
-            return "None so far"
         total = wording.count(self.count, "place")
+        if not self.count:
+            return total
         if self.filtered:
             return f"{len(contents.starts) - 1:,} of {total}"
         photos = sum(len(dated.place.members) for dated in self.places.value)
