@@ -1,3 +1,4 @@
+import inspect
 import os
 import re
 import shutil
@@ -243,7 +244,7 @@ def test_the_main_thread_never_calls_the_library(qtbot, album_library, launch, m
 
         return call
 
-    for name, member in vars(Library).items():
+    for name, member in inspect.getmembers(Library):
         if callable(member) and not name.startswith("_") and name != "close":
             monkeypatch.setattr(Library, name, spy(name, member))
     window = launch(album_library)

@@ -199,6 +199,5 @@ class ReviewPage(Page):
             notice = Notice(self.icon, title, "", "Ask Again", self.start_over)
         else:
             notice = self.why_empty(LOOKING, NOTHING)
-        self._modes.setVisible(self.pair is not None)
         self.body.show_notice(notice)
         self._modes.setEnabled(notice is None)
