@@ -1,6 +1,7 @@
 """The square of pixels round each keypoint, turned to its main gradient."""
 
 from enum import Enum
+from functools import cache
 
 import cv2
 import numpy as np
@@ -27,6 +28,7 @@ class Angles(Enum):
     UPRIGHT = 0  # nothing: it always points down
 
 
+@cache
 def cell_weights(cells: int) -> np.ndarray:
     """(cells, samples): each cell's share of a gradient along one axis, under a Gaussian."""
     samples = (np.arange(SIDE - 2) - (SIDE - 3) / 2) * (cells + 1) / (SIDE - 2)
