@@ -204,7 +204,7 @@ def _sharpen(store: Store, task: Task, workers: Workers) -> bool:
 
 
 def _shrink(store: Store, task: Task, workers: Workers) -> bool:
-    shrinking.shrink(store)
+    shrinking.shrink(store, task)
     return True
 
 

@@ -26,6 +26,7 @@ class Activity(StrEnum):
     COMPARING = "Checking copies"
     CHECKING_VIDEOS = "Checking videos"
     COMPARING_VIDEOS = "Comparing videos"
+    SHRINKING = "Freeing unused space"
     DESCRIBING = "Studying details"
     INDEXING = "Building the index"
     RECOGNISING = "Looking at what photos show"
