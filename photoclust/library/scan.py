@@ -53,7 +53,8 @@ def scan(
         if damage.rebuild_due(store) is not None:
             task.begin(Activity.REBUILDING)
         with looking_ahead(store, task):
-            loading = _load_later_stages if depth > Depth.QUICK else None
+            # A window has better uses for the interpreter in a scan's first second.
+            loading = _load_later_stages if depth > Depth.QUICK and not task.in_view else None
             report = update_inventory(store, folders, task, workers, loading)
         run_stages(store, depth, task, workers)
         if damage.rebuild_due(store) is not None and not damage.has_unread_files(store):
