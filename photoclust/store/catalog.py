@@ -182,6 +182,12 @@ def count_in(store: Store, folder: str) -> int:
     return _value(store, query, [prefix, end, prefix[-1:]])
 
 
+def files_in(store: Store, folder: str) -> list[int]:
+    """Their ids, at any depth."""
+    query = "SELECT id FROM files WHERE path >= ? AND path < ?"
+    return [file for (file,) in store.db.execute(query, span(os.fsencode(folder)))]
+
+
 def has_files_in(store: Store, folder: str) -> bool:
     """At any depth."""
     query = "SELECT 1 FROM files WHERE path >= ? AND path < ? AND state != 'missing' LIMIT 1"

@@ -8,6 +8,7 @@ import json
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
+from photoclust.store.among import Among, execute_among
 from photoclust.store.database import Store
 
 # For a query on files and contents. Until a new file is resolved, its own capture time serves.
@@ -96,12 +97,11 @@ def save_own(
         write("INSERT INTO dated_folders SELECT ?1, ?2 WHERE ?2 IS NOT NULL", folders.items())
 
 
-def members(store: Store) -> list[tuple[int, int, str | None, str]]:
+def members(store: Store, files: Among = None) -> list[tuple[int, int, str | None, str]]:
     """Each duplicate's group, file, own date and its source; the best of a group first."""
-    return store.db.execute(
-        """SELECT duplicate_group, file, date, source
-        FROM duplicate_members CROSS JOIN own_dates USING (file) ORDER BY position"""
-    ).fetchall()
+    query = """SELECT duplicate_group, file, date, source
+        FROM duplicate_members CROSS JOIN own_dates USING (file) WHERE AMONG ORDER BY position"""
+    return execute_among(store, query, "file", files).fetchall()
 
 
 def corrected(store: Store) -> dict[int, str]:
@@ -133,10 +133,11 @@ def add_corrections(store: Store, corrections: Iterable[Correction]) -> None:
         db.conn.executemany("REPLACE INTO corrected_dates VALUES (?, ?, ?)", corrections)
 
 
-def save_given(store: Store, given: Mapping[int, tuple[str, str]]) -> None:
-    """Each file's date and source. Only what differs is written."""
+def save_given(store: Store, given: Mapping[int, tuple[str, str]], files: Among = None) -> None:
+    """The date and source of each of `files` that has one. Only what differs is written."""
     with store.writing() as db:
-        known = {row[0]: row[1:] for row in db.execute("SELECT * FROM given_dates")}
+        rows = execute_among(store, "SELECT * FROM given_dates WHERE AMONG", "file", files)
+        known = {row[0]: row[1:] for row in rows}
         db.conn.executemany("DELETE FROM given_dates WHERE file = ?", zip(known.keys() - given))
         changed = [(file, *row) for file, row in given.items() if known.get(file) != row]
         db.conn.executemany("REPLACE INTO given_dates VALUES (?, ?, ?)", changed)

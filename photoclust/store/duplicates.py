@@ -1,10 +1,11 @@
 """Comparisons of pixels, proved copies and duplicate groups."""
 
 import json
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from photoclust.matching.copies.findings import Check, Comparison, Finding, PicturePair, pair_of
+from photoclust.store.among import Among, execute_among
 from photoclust.store.database import Store
 from photoclust.store.verdicts import different
 
@@ -33,12 +34,11 @@ def originals(store: Store) -> dict[int, int]:
     return {picture: copy.original for picture, copy in copies(store).items()}
 
 
-def copies(store: Store) -> dict[int, Copy]:
+def copies(store: Store, among: Among = None) -> dict[int, Copy]:
     """The proved copies, less those that the user marked as different from one of their family."""
-    rows = store.db.execute(
-        f"""SELECT * FROM (SELECT * FROM copies UNION ALL SELECT *, 1 FROM same_videos) copies
-        WHERE {_HAS_FILE("copies.picture")} AND {_HAS_FILE("original")}"""
-    )
+    query = f"""SELECT * FROM (SELECT * FROM copies UNION ALL SELECT *, 1 FROM same_videos) copies
+        WHERE AMONG AND {_HAS_FILE("copies.picture")} AND {_HAS_FILE("original")}"""
+    rows = execute_among(store, query, "picture", among)
     found = {picture: Copy(original, bool(identical)) for picture, original, identical in rows}
     for pair in sorted(different(store)):
         if len({found[p].original if p in found else p for p in pair}) == 1:
@@ -69,9 +69,9 @@ def repeated_pictures(store: Store) -> list[int]:
     return [picture for (picture,) in store.db.execute(query)]
 
 
-def near_copies(store: Store) -> dict[PicturePair, Comparison]:
+def near_copies(store: Store, among: Among = None) -> dict[PicturePair, Comparison]:
     """The comparisons among pictures that are not copies."""
-    return _comparisons(store, f"near_copies WHERE {_BOTH_HAVE_FILES}")
+    return _comparisons(store, f"near_copies WHERE AMONG AND {_BOTH_HAVE_FILES}", among)
 
 
 def unproved(near: Mapping[PicturePair, Comparison]) -> dict[int, int]:
@@ -95,21 +95,24 @@ def preview_changes(store: Store, pairs: Iterable[PicturePair]) -> dict[PictureP
     return {pair: changed for pair in pairs for (changed,) in read(query, pair)}
 
 
-def comparisons(store: Store, check: Check) -> dict[PicturePair, Comparison]:
-    return _comparisons(store, f"{check}_comparisons")
+def comparisons(store: Store, check: Check, among: Among = None) -> dict[PicturePair, Comparison]:
+    return _comparisons(store, f"{check}_comparisons WHERE AMONG", among)
 
 
-def members(store: Store) -> list[MemberRow]:
+def members(store: Store, groups: Among = None) -> list[MemberRow]:
     """Group by group, the best first."""
-    rows = store.db.execute("SELECT * FROM duplicate_members ORDER BY position")
-    return [MemberRow._make(row[1:]) for row in rows]
+    query = """SELECT duplicate_group, file, picture, relation, reason, reference, change
+        FROM duplicate_members WHERE AMONG ORDER BY duplicate_group, position"""
+    return list(map(MemberRow._make, execute_among(store, query, "duplicate_group", groups)))
 
 
-def group_files(store: Store, file: int) -> list[int]:
-    """The ids of all files in the group that has this one."""
-    query = """SELECT file FROM duplicate_members
-        WHERE duplicate_group IN (SELECT duplicate_group FROM duplicate_members WHERE file = ?)"""
-    return [member for (member,) in store.db.execute(query, [file])]
+def groups_of(store: Store, files: Collection[int]) -> set[int]:
+    query = "SELECT duplicate_group FROM duplicate_members WHERE AMONG"
+    return {group for (group,) in execute_among(store, query, "file", files)}
+
+
+def precedence(store: Store, files: Among = None) -> dict[int, int]:
+    return dict(execute_among(store, "SELECT * FROM precedence WHERE AMONG", "file", files))
 
 
 def add_preview_changes(store: Store, changed: Mapping[PicturePair, float]) -> None:
@@ -153,14 +156,23 @@ def amend_copies(
         _insert(store, "near_copies", [(*pair, *comparison) for pair, comparison in near.items()])
 
 
-def save_groups(store: Store, rows: Iterable[MemberRow], apart: Iterable[PicturePair]) -> None:
+def save_groups(
+    store: Store, rows: Sequence[MemberRow], apart: Iterable[PicturePair], places: Mapping[int, int]
+) -> None:
     with store.writing():
         _replace(store, "duplicate_members", [(n, *row) for n, row in enumerate(rows)])
+        _replace(store, "precedence", sorted((row.file, places.get(row.file, 0)) for row in rows))
         _replace(store, "lookalikes", list(apart))
 
 
-def _comparisons(store: Store, source: str) -> dict[PicturePair, Comparison]:
-    rows = store.db.execute(f"SELECT * FROM {source}")
+def replace_groups(store: Store, groups: Collection[int], rows: Iterable[MemberRow]) -> None:
+    with store.writing():
+        execute_among(store, "DELETE FROM duplicate_members WHERE AMONG", "duplicate_group", groups)
+        _insert(store, "duplicate_members", [(None, *row) for row in rows])
+
+
+def _comparisons(store: Store, source: str, among: Among) -> dict[PicturePair, Comparison]:
+    rows = execute_among(store, f"SELECT * FROM {source}", "a", among)
     return {(a, b): Comparison(Finding(finding), *rest) for a, b, finding, *rest in rows}
 
 

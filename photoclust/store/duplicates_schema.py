@@ -74,3 +74,9 @@ def store_members_as_codes(db: Database) -> None:
     db.execute("ALTER TABLE glances RENAME TO preview_changes")
     for check in "copy", "edit":
         db.execute(f"ALTER TABLE {check}_verdicts RENAME TO {check}_comparisons")
+
+
+@cache()
+def create_precedence(db: Database) -> None:
+    # Each grouped file's place among its equals, before any keeper or role is chosen.
+    db.execute("CREATE TABLE precedence (file INTEGER PRIMARY KEY, place INTEGER NOT NULL)")

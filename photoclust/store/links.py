@@ -1,24 +1,30 @@
 """What matching found between pictures, and which pictures it has been through."""
 
-from collections.abc import Iterable, Sequence
+import sqlite3
+from collections.abc import Iterable
 
 import numpy as np
 
 from photoclust.grouping.weighing import LINK
 from photoclust.matching.relations import Change, Link
 from photoclust.model import Relation
+from photoclust.store.among import Among, execute_among
 from photoclust.store.database import Store
 
 _PICTURES = "(SELECT picture FROM files WHERE state != 'missing')"
 _PRESENT = f"+a IN {_PICTURES} AND +b IN {_PICTURES}"
+_HAS_FILE = "EXISTS (SELECT 1 FROM files WHERE picture = {} AND state != 'missing')".format
 
 
-def edits(store: Store) -> list[Link]:
-    return _links(store, f"relation = 'edit' AND {_PRESENT}")
+def edits(store: Store, among: Among = None) -> list[Link]:
+    present = f"{_HAS_FILE('a')} AND {_HAS_FILE('b')}"  # for few links, quicker than `_PRESENT`
+    query = f"SELECT * FROM links WHERE AMONG AND relation = 'edit' AND {present} ORDER BY a, b"
+    return _links(execute_among(store, query, "a", among))
 
 
 def links_of(store: Store, picture: int) -> list[Link]:
-    return _links(store, "a = ? OR b = ?", [picture, picture])
+    query = "SELECT * FROM links WHERE a = ?1 OR b = ?1 ORDER BY a, b"
+    return _links(store.db.execute(query, [picture]))
 
 
 def scores(store: Store, least: float = 0) -> list[tuple[int, int, float, int]]:
@@ -69,9 +75,9 @@ def drop_unused(store: Store) -> None:
             )
 
 
-def _links(store: Store, condition: str, values: Sequence[object] = ()) -> list[Link]:
+def _links(rows: sqlite3.Cursor) -> list[Link]:
     found = []
-    for row in store.db.execute(f"SELECT * FROM links WHERE {condition} ORDER BY a, b", values):
+    for row in rows:
         a, b, relation, score, inliers, change, matrix, coverage = row
         homography = np.frombuffer(matrix, "<f8").reshape(3, 3) if matrix else None
         found.append(

@@ -13,13 +13,17 @@ from photoclust.library.cleanup.by_folder import emptied_by
 from photoclust.library.cleanup.plans import Plan, Quarantine, Report
 from photoclust.library.cleanup.rules import Rules
 from photoclust.library.cleanup.undoing import reconcile, undo_run
+from photoclust.library.duplicates.groups import (
+    groups_among,
+    regroup_duplicates,
+    reorder_duplicates,
+)
 from photoclust.library.inventory import folders
 from photoclust.library.inventory.folders import PathLike
 from photoclust.library.inventory.lookup import photo_of
 from photoclust.library.recovery import Recovery
-from photoclust.library.scenes.regrouping import regroup
 from photoclust.logs import tolerating
-from photoclust.model import Photo, Role
+from photoclust.model import Group, Photo, Role
 from photoclust.runtime.locking import sole_writer
 from photoclust.runtime.tasks import Task
 from photoclust.store import carries, catalog, duplicates, journal, keep_choices
@@ -45,6 +49,9 @@ def _recovering(
 class Cleanup:
     def __init__(self, store: Store, recovery: Recovery, rescan: Callable[[Task], object]) -> None:
         self._store, self._run, self._rescan = store, recovery.run, rescan
+        # Gets the duplicate groups that a keeper or a role has changed, without their names. That
+        # is much sooner than all groups can be read.
+        self.on_reordered: Callable[[list[Group]], object] | None = None
 
     @_recovering
     def plan(self, *, other_volumes: bool = False) -> Plan:
@@ -116,24 +123,25 @@ class Cleanup:
     def choose_keeper(self, photo: Photo | PathLike, *, chosen: bool = True) -> None:
         """Make a file the best of its duplicate group, or take that choice back."""
         store, photo = self._store, self._photo(photo)
-        if not (group := duplicates.group_files(store, photo.id)):
+        rows = duplicates.members(store, duplicates.groups_of(store, [photo.id]))
+        if not (group := [row.file for row in rows]):
             raise PhotoclustError(f"{photo.name} has no duplicates")
         keep_choices.save_keeper(store, photo.id if chosen else None, instead_of=group)
-        regroup(store)
+        self._reorder(group)
 
     @_recovering
     def set_role(self, folder: PathLike, role: Role) -> None:
         """Mark a folder, with all that is inside it. It is added to the library if need be."""
         path = folders.add_folder(self._store, folder)
         keep_choices.save_role(self._store, os.fsencode(path), role)
-        regroup(self._store)
+        self._reorder(catalog.files_in(self._store, path))
 
     @_recovering
     def swap(self, keeps: PathLike, loses: PathLike) -> None:
         """From now on, of equal files at the same place below two folders, the first's stay."""
         paths = [folders.checked_folder(self._store, folder) for folder in (keeps, loses)]
         keep_choices.save_swap(self._store, *paths)
-        regroup(self._store)
+        regroup_duplicates(self._store)
 
     @_recovering
     def emptied(self, plan: Plan) -> list[str]:
@@ -143,6 +151,11 @@ class Cleanup:
 
     def _photo(self, photo: Photo | PathLike) -> Photo:
         return self._run(lambda: photo_of(self._store, photo))
+
+    def _reorder(self, files: list[int]) -> None:
+        changed = reorder_duplicates(self._store, files)
+        if changed and self.on_reordered:
+            self.on_reordered(groups_among(self._store, changed))
 
     def _settle(self) -> None:
         if journal.unsettled(self._store) or carries.needless(self._store):

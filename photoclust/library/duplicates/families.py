@@ -16,6 +16,7 @@ from photoclust.library.duplicates.folder_contest import FolderContest, Holding
 from photoclust.library.duplicates.scanned_files import ScannedFile, in_package, richness
 from photoclust.model import Photo
 from photoclust.store import catalog, duplicates, gathers
+from photoclust.store.among import Among
 from photoclust.store.database import Store
 from photoclust.store.keep_choices import KeepChoices
 
@@ -25,8 +26,16 @@ _USUAL_SUFFIXES = PHOTO_SUFFIXES | VIDEO_SUFFIXES
 class Families:
     """One reading of the proofs and of the user's choices."""
 
-    def __init__(self, store: Store, choices: KeepChoices) -> None:
-        self.choices, self.copies = choices, duplicates.copies(store)
+    def __init__(
+        self,
+        store: Store,
+        choices: KeepChoices,
+        among: Among = None,
+        precedence: Mapping[int, int] | None = None,
+    ) -> None:
+        """`among` limits it to some pictures. A stored `precedence` spares the folders' contest."""
+        self.choices, self.copies = choices, duplicates.copies(store, among)
+        self.precedence = precedence or {}  # by file: its place among its equals
         self._store = store
         self._companions = Companions(partial(catalog.sizes_in, store))
         self._gathered = gathers.gathered_files(store)
@@ -90,6 +99,13 @@ class Families:
         return same and self._standing(file.photo) == self._standing(other.photo)
 
     def _put_in_order(self, families: list[list[ScannedFile]]) -> None:
+        if any(file.photo.id not in self.precedence for family in families for file in family):
+            self.precedence = self._contested(families)
+        for family in families:
+            family.sort(key=lambda f: (self._standing(f.photo), self.precedence[f.photo.id]))
+
+    def _contested(self, families: list[list[ScannedFile]]) -> dict[int, int]:
+        """No keeper or role has a say in it, so choosing one leaves it as it is."""
         files = [file for family in families for file in family]
         arrived = catalog.change_times(self._store, (file.photo for file in files))
         merits = {file.photo.id: self._merit(file) for file in files}
@@ -103,15 +119,18 @@ class Families:
         contest = FolderContest(
             holdings, partial(catalog.count_in, self._store), self.choices.swaps
         )
+        places = {}
         for family in families:
             equals = defaultdict(list)
             for file in family:
-                equals[self._standing(file.photo)].append(file)
-            family[:] = [
-                file
-                for standing in sorted(equals)
-                for file in _by_folder(equals[standing], contest, merits)
-            ]
+                photo = file.photo
+                equals[self.is_copy(photo), photo.damaged, photo.offline, in_package(photo)].append(
+                    file
+                )
+            for tied in equals.values():
+                for place, file in enumerate(_by_folder(tied, contest, merits)):
+                    places[file.photo.id] = place
+        return places
 
     def _standing(self, photo: Photo) -> tuple[int, ...]:
         """Choices order the files with the best pixels. They never put a lesser copy first."""

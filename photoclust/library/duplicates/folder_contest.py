@@ -7,7 +7,6 @@ import os
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache, cmp_to_key
-from itertools import takewhile
 from typing import NamedTuple
 
 from photoclust.library.duplicates.clues import spare_marks
@@ -99,8 +98,12 @@ def twin_folders(a: str, b: str) -> Iterator[tuple[str, str]]:
 
 def common_parts(folders: Iterable[str]) -> list[str]:
     """The names that lead to all of them. Unlike `commonpath`, it takes several drives."""
-    levels = zip(*(folder.split(os.sep) for folder in set(folders)), strict=False)
-    return [names[0] for names in takewhile(lambda names: len(set(names)) == 1, levels)]
+    parts = [folder.split(os.sep) for folder in folders]
+    first, last = min(parts), max(parts)  # what these share, all between them do
+    for depth, name in enumerate(first):
+        if name != last[depth]:
+            return first[:depth]
+    return first
 
 
 def _branches(a: str, b: str) -> tuple[str, str]:

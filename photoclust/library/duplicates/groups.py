@@ -1,15 +1,17 @@
 """Duplicate groups: identical files, proved copies and edits, with the best file first."""
 
+from collections.abc import Collection
 from itertools import groupby
 
 from photoclust.library.dating.giving import give_dates
 from photoclust.library.duplicates import wording
-from photoclust.library.duplicates.members import build_members
+from photoclust.library.duplicates.members import build_members, reordered
 from photoclust.model import SPARE, Group, Member, Photo, Relation
 from photoclust.store import catalog, duplicates
+from photoclust.store.among import Among
 from photoclust.store.database import Store
 from photoclust.store.duplicates import MemberRow
-from photoclust.store.keep_choices import read_choices
+from photoclust.store.keep_choices import KeepChoices, read_choices
 
 
 def regroup_duplicates(store: Store) -> None:
@@ -25,13 +27,47 @@ def regroup_duplicates(store: Store) -> None:
                 return
 
 
+def reorder_duplicates(store: Store, files: Collection[int]) -> set[int] | None:
+    """After a keeper or a role was chosen that concerns these files, rebuild only their groups.
+
+    Returns the ids of those that came out differently, or None if all had to be rebuilt.
+    """
+
+    def state() -> tuple[KeepChoices, list[MemberRow]]:
+        return read_choices(store), duplicates.members(store, duplicates.groups_of(store, files))
+
+    while True:
+        obeyed, old = state()
+        if not old:
+            return set()
+        if (rows := reordered(store, obeyed, old)) is None:
+            regroup_duplicates(store)
+            return None
+        before, after = _by_group(old), _by_group(rows)
+        changed = {group for group, own in after.items() if own != before.get(group)}
+        rows = [row for row in rows if row.group in changed]
+        with store.writing():
+            if state() == (obeyed, old):
+                duplicates.replace_groups(store, before.keys() - (after.keys() - changed), rows)
+                give_dates(store, {row.file for row in rows})
+                return changed
+
+
+def _by_group(rows: list[MemberRow]) -> dict[int, list[MemberRow]]:
+    return {group: list(own) for group, own in groupby(rows, lambda row: row.group)}
+
+
 def duplicate_groups(store: Store) -> list[Group]:
     """As last regrouped, less the files that have gone or changed since."""
-    rows = duplicates.members(store)
+    return groups_among(store, None)
+
+
+def groups_among(store: Store, ids: Among) -> list[Group]:
+    rows = duplicates.members(store, ids)
     files = catalog.photos_of(store, {row.picture for row in rows})
     photos = {photo.id: photo for own in files.values() for photo in own}
     groups = []
-    for group, own in groupby(rows, lambda row: row.group):
+    for group, own in _by_group(rows).items():
         present = [r for r in own if r.file in photos and photos[r.file].picture == r.picture]
         if len(present) > 1 and present[0].relation == Relation.KEEPER:
             members = _members(present, photos)

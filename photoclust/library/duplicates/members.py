@@ -1,6 +1,7 @@
 """Working out who is in each duplicate group, and in which order."""
 
 from collections.abc import Collection, Iterator, Mapping
+from typing import NamedTuple
 
 from photoclust.grouping import keepers
 from photoclust.grouping.duplicates import join_edits, with_probable
@@ -9,7 +10,7 @@ from photoclust.library.duplicates.families import Families
 from photoclust.library.duplicates.scanned_files import ScannedFile, scanned_files
 from photoclust.library.duplicates.videos import video_relations
 from photoclust.matching.copies.findings import Check, Comparison, Finding, PicturePair, pair_of
-from photoclust.matching.relations import Change
+from photoclust.matching.relations import Change, Link
 from photoclust.model import Relation
 from photoclust.store import duplicates, links
 from photoclust.store.database import Store
@@ -19,18 +20,52 @@ from photoclust.store.keep_choices import KeepChoices
 _CHANGES = {Finding.RETOUCH: Change.MARKED, Finding.FILTER: Change.FILTERED}
 
 
-def build_members(store: Store, choices: KeepChoices) -> tuple[list[MemberRow], set[PicturePair]]:
-    """The rows of all groups, and the pairs that look like duplicates but are not."""
-    families = Families(store, choices)
-    near = duplicates.near_copies(store)
+class Members(NamedTuple):
+    rows: list[MemberRow]
+    lookalikes: set[PicturePair]  # pairs that look like duplicates but are not
+    precedence: Mapping[int, int]  # as in `Families`
+
+
+def build_members(store: Store, choices: KeepChoices) -> Members:
+    """Of all groups."""
+    return _build(store, Families(store, choices), None)
+
+
+def reordered(store: Store, choices: KeepChoices, old: list[MemberRow]) -> list[MemberRow] | None:
+    """Some stored groups under other keepers or roles, which never move a file to another group.
+
+    None if more than that has changed since they were stored.
+    """
+    home, files = {row.picture: row.group for row in old}, {row.file for row in old}
+    if len(known := duplicates.precedence(store, files)) < len(files):
+        return None
+    rows = _build(store, Families(store, choices, home, known), home).rows
+    moves = {(row.group, home.get(row.picture)) for row in rows}
+    same_groups = len(moves) == len(dict(moves)) == len({row.group for row in old})
+    return rows if same_groups and files == {row.file for row in rows} else None
+
+
+def _build(store: Store, families: Families, home: Mapping[int, int] | None) -> Members:
+    """`home` gives the pictures of some groups. Only what lies within one of those counts then."""
+
+    def counts(a: int, b: int) -> bool:
+        return home is None or (a in home and home[a] == home.get(b))
+
+    choices = families.choices
+    near = {pair: c for pair, c in duplicates.near_copies(store, home).items() if counts(*pair)}
+    edit_links = [link for link in links.edits(store, home) if counts(link.a, link.b)]
     different = {pair_of(families.original(a), families.original(b)) for a, b in choices.different}
     probable = duplicates.unproved(near)
-    proved, linked, lookalikes = _edits(store, near, families.copies.keys() | probable.keys())
+    checked = duplicates.comparisons(store, Check.EDIT, home)
+    copies = families.copies.keys() | probable.keys()
+    proved, linked, lookalikes = _edits(near, edit_links, checked, copies)
     originals = {picture: copy.original for picture, copy in families.copies.items()}
-    recoded, recut = video_relations(store, originals, different)
+    recoded, recut = video_relations(store, originals, different, counts)
     probable, proved = probable | recoded, proved + recut
     ends = {end for edit in proved + linked for end in (edit.a, edit.b)}
-    files = scanned_files(store, families.pictures() | ends | {*probable, *probable.values()})
+    files = scanned_files(
+        store, home or {*families.pictures(), *ends, *probable, *probable.values()}
+    )
     proved, linked = ([e for e in own if e.a in files and e.b in files] for own in (proved, linked))
     # A RAW file and its JPEG are one photo, kept twice on purpose.
     raw = {picture for picture, own in files.items() if own[0].photo.format == "RAW"}
@@ -38,20 +73,26 @@ def build_members(store: Store, choices: KeepChoices) -> tuple[list[MemberRow], 
     # Video editors stamp their files with the time of saving, so a video's date parts nothing.
     facts = {p: own[0].facts for p, own in files.items() if own[0].photo.kind == "photo"}
     joined, apart = join_edits(proved, linked, facts, lookalikes, developed | different)
-    describer = _Describer(files, families, probable, duplicates.comparisons(store, Check.COPY))
+    describer = _Describer(
+        files, families, probable, duplicates.comparisons(store, Check.COPY, home)
+    )
     grouped = {picture for members, _ in joined for picture in members}
     joined += [([picture], []) for picture in describer.family if picture not in grouped]
     groups = [list(describer.rows(*group)) for group in with_probable(joined, probable, different)]
     groups.sort(key=lambda rows: rows[0].group)
-    return [row for rows in groups if len(rows) > 1 for row in rows], apart
+    return Members(
+        [row for own in groups if len(own) > 1 for row in own], apart, families.precedence
+    )
 
 
 def _edits(
-    store: Store, near: Mapping[PicturePair, Comparison], copies: Collection[int]
+    near: Mapping[PicturePair, Comparison],
+    edit_links: list[Link],
+    checked: Mapping[PicturePair, Comparison],
+    copies: Collection[int],
 ) -> tuple[list[Edit], list[Edit], set[PicturePair]]:
     """Those seen at full size, those seen only on previews, and the pairs that are neither."""
     lookalikes = {pair for pair, found in near.items() if found.finding == Finding.LOOKALIKE}
-    edit_links = links.edits(store)
     named = {(link.a, link.b): link.change for link in edit_links}  # features name changes better
     proved = [
         Edit(*pair, named.get(pair) or _CHANGES[found.finding], -found.misfit, found.source)
@@ -59,7 +100,6 @@ def _edits(
         if found.changed
     ]
     linked: list[Edit] = []
-    checked = duplicates.comparisons(store, Check.EDIT)
     for link in edit_links:
         if link.a not in copies and link.b not in copies and (link.a, link.b) not in near:
             found = checked.get((link.a, link.b), Comparison(Finding.UNCLEAR))

@@ -1,6 +1,6 @@
 """The videos' part in duplicate groups, from what the scan has stored."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 
 from photoclust.grouping import keepers
 from photoclust.grouping.keepers import Edit
@@ -12,15 +12,19 @@ from photoclust.store.database import Store
 
 
 def video_relations(
-    store: Store, originals: Mapping[int, int], different: Collection[PicturePair]
+    store: Store,
+    originals: Mapping[int, int],
+    different: Collection[PicturePair],
+    counts: Callable[[int, int], bool] = lambda a, b: True,
 ) -> tuple[dict[int, int], list[Edit]]:
     """Each probable copy's likely original, and the edits among the rest.
 
-    `originals` are those of the proved copies.
+    `originals` are those of the proved copies. Only the pairs that `counts` takes are followed.
     """
     related = {
         (originals.get(a, a), originals.get(b, b)): change
         for (a, b), change in videos.related(store).items()
+        if counts(a, b)
     }
     files = scanned_files(store, {end for pair in related for end in pair})
     related = {pair: change for pair, change in related.items() if files.keys() >= set(pair)}
