@@ -10,9 +10,11 @@ copies, groups and scenes are then drawn from those by the library's own stages.
 import argparse
 import io
 import os
+import shutil
+import tempfile
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import closing, contextmanager
 from dataclasses import replace
 from itertools import combinations, pairwise
 from pathlib import Path
@@ -79,11 +81,28 @@ def build(home: Path, files: int) -> Collection:
     return made
 
 
-def built(home: Path, files: int) -> Path:
-    """The library in `home`, which is built unless an earlier run has left it there."""
-    if not (home / "library").exists():
-        build(home, files)
-    return home / "library"
+def add_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--files", type=int, default=100_000)
+    parser.add_argument("--keep", type=Path, metavar="DIR", help="build it there, for later runs")
+
+
+@contextmanager
+def home_for(options: argparse.Namespace) -> Iterator[Path]:
+    """A folder as `build` leaves it, by the options of `add_options`."""
+    with tempfile.TemporaryDirectory() as scratch:
+        if not ((home := (options.keep or Path(scratch)).resolve()) / "library").exists():
+            build(home, options.files)
+        yield home
+
+
+@contextmanager
+def copy_of(home: Path) -> Iterator[Library]:
+    """Its library, for work that would leave marks."""
+    with (
+        tempfile.TemporaryDirectory() as scratch,
+        Library(shutil.copytree(home / "library", Path(scratch, "library"))) as library,
+    ):
+        yield library
 
 
 def plant(home: Path, files: int) -> Collection:

@@ -1,38 +1,22 @@
-"""The main thread's longest stall on the Clean Up page, with a synthetic plan."""
+"""The main thread's longest stall on the Clean Up page, in a library of `catalogs.py`."""
 
 import argparse
-import tempfile
-from functools import cached_property
 from itertools import cycle
 
 from PySide6.QtWidgets import QApplication
 
-from benchmarks.window_scale import SCROLL_PIXELS, SyntheticLibrary, _photo, longest_stall
+from benchmarks import catalogs
+from benchmarks.catalogs import Unscanned
+from benchmarks.window_scale import SCROLL_PIXELS, longest_stall
 from benchmarks.window_search import run_until
 from photoclust.gui.assembly import open_window
 from photoclust.gui.cleanup.page import CleanupPage
 from photoclust.gui.smoothness import smooth_interpreter
-from photoclust.library.cleanup.api import Cleanup
-from photoclust.library.cleanup.plans import Plan, Removal
 
 TURNS_A_STEP = 25  # of the event loop, between two things that the user does
 
 
-class SyntheticCleanup(Cleanup):
-    count = 0
-
-    def plan(self, *, other_volumes: bool = False) -> Plan:
-        pairs = ((_photo(2 * n + 1), _photo(2 * n)) for n in range(self.count))
-        return Plan(tuple(Removal(*pair, "The same pixels.", b"", b"") for pair in pairs))
-
-
-class CleanableLibrary(SyntheticLibrary):
-    @cached_property
-    def cleanup(self) -> SyntheticCleanup:
-        return SyntheticCleanup(self._store, self._recovery, self.rebuild)
-
-
-def measure(library: CleanableLibrary) -> None:
+def measure(library: Unscanned) -> None:
     window = open_window(library)
     window.resize(1280, 720)
     run_until(lambda: window.workspace.catalog.folders.value and window.workspace.catalog.settled)
@@ -64,13 +48,13 @@ def measure(library: CleanableLibrary) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--removals", type=int, default=50_000)
-    SyntheticCleanup.count = parser.parse_args().removals
+    catalogs.add_options(parser)
+    options = parser.parse_args()
     QApplication([])
     with (
-        tempfile.TemporaryDirectory() as scratch,
+        catalogs.home_for(options) as home,
         smooth_interpreter(),
-        CleanableLibrary(scratch, 100) as library,
+        Unscanned(home / "library") as library,
     ):
         measure(library)
 

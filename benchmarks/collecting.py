@@ -1,16 +1,11 @@
 """Time flags, albums, finding, Delete, sidecars and exclusions, and the window's stalls meanwhile.
 
-    python -m benchmarks.collecting DIR [--photos N] [--only library|window]
-
-DIR is filled once, with the catalog of `rescan.py`. Its photos span 20 years; one in three has a
-position around one of 300 spots, and one in five a caption and keywords.
+The library is that of `catalogs.py`.
 """
 
 import argparse
-import io
 import json
 import os
-import shutil
 import time
 from collections.abc import Callable
 from contextlib import closing
@@ -21,7 +16,9 @@ import numpy as np
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
-from benchmarks.rescan import FILES_A_FOLDER, cpu_seconds, fill
+from benchmarks import catalogs
+from benchmarks.catalogs import ALBUMS, Unscanned
+from benchmarks.timing import cpu_seconds
 from benchmarks.window_scale import FRAME_MS, scroll
 from benchmarks.window_search import run_until
 from photoclust.gui.assembly import open_window
@@ -33,51 +30,11 @@ from photoclust.gui.pages.albums import AlbumsPage
 from photoclust.gui.smoothness import smooth_interpreter
 from photoclust.library.albums.takeout import take_in_albums
 from photoclust.library.api import Library
-from photoclust.model import Flag, Photo, ScanReport
+from photoclust.model import Flag, Photo
 from photoclust.store.catalog_updates import CatalogUpdate, OtherFile, save
 from photoclust.store.database import Store
-from tests import samples
 
-SOME, ALBUMS = 1000, 200
-_FACTS = """UPDATE contents SET camera = 'Maker Model ' || (picture % 7),
-    taken = strftime('%Y-%m-%dT%H:%M:%S', 1.1e9 + picture % 630000000, 'unixepoch'),
-    latitude = iif(picture % 3, NULL, 40 + picture % 900 / 60.0 + picture % 97 / 1e5),
-    longitude = iif(picture % 3, NULL, picture % 900 * 7 % 30 + picture % 89 / 1e5)"""
-_CAPTIONS = """REPLACE INTO statements (digest, marks, caption, keywords)
-    SELECT digest, x'', 'Déjeuner by the lake, day ' || (picture % 999), '["family", "summer"]'
-    FROM contents WHERE picture % 5 = 0"""
-
-
-class Unscanned(Library):
-    """Its files hold no picture, so it is never scanned, and has one preview for all."""
-
-    def __init__(self, path: Path) -> None:
-        super().__init__(path)
-        samples.photo("coffee").save(preview := io.BytesIO(), "JPEG")
-        self._preview = preview.getvalue()
-
-    def scan(self, *folders: object, **options: object) -> ScanReport:
-        return ScanReport(0, 0, 0, 0, 0, [])
-
-    def preview(self, photo: Photo) -> bytes:
-        return self._preview
-
-
-def build(home: Path, count: int) -> None:
-    for number in range(SOME):  # these have the digests that `fill` gives them, so they can go
-        path = home / "photos/0" / f"album {number // FILES_A_FOLDER}" / f"IMG_{number:06}.jpg"
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(os.fsencode(path))
-    with closing(Store(home / "library")) as store, Library(home / "library") as library:
-        fill(store, home / "photos", range(count))
-        with store.writing() as db:
-            db.execute(_FACTS)
-        library.scan(quick=True)
-        with store.writing() as db:
-            db.execute(_CAPTIONS)
-        items = library.items()
-        for number in range(ALBUMS):
-            library.albums.create(f"Trip {number}", items[number::ALBUMS])
+SOME = 1000
 
 
 def time_library(library: Library) -> None:
@@ -89,7 +46,7 @@ def time_library(library: Library) -> None:
         print(f"{name:44}{seconds:7.3f} s, {seconds / listing:.2f} times that", flush=True)
 
     items, albums, flags = library.items(), library.albums, library.flags
-    some = [photo for photo in items if photo.size]
+    some = items[:SOME]
     timed("flagging all", lambda: flags.set(items, Flag.FAVOURITE))
     timed("reading that many flags", flags.all)
     timed("flagging one", lambda: flags.set(items[:1], Flag.REJECT))
@@ -202,22 +159,22 @@ def time_window(library: Library) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("home", type=Path, metavar="DIR")
-    parser.add_argument("--photos", type=int, default=100_000)
+    catalogs.add_options(parser)
     parser.add_argument("--only", choices=["library", "window"])
     options = parser.parse_args()
-    home = options.home.resolve()
-    os.environ["XDG_DATA_HOME"] = str(home)  # a trash of its own, on Linux
-    if not (home / "library").exists():
-        build(home, options.photos)
     QApplication([])
-    if options.only != "library":
-        with Unscanned(home / "library") as library, smooth_interpreter():
-            time_window(library)
-    if options.only != "window":
-        shutil.rmtree(home / "copy", ignore_errors=True)
-        with Library(shutil.copytree(home / "library", home / "copy")) as library:
-            time_library(library)
+    with catalogs.home_for(options) as home:
+        os.environ["XDG_DATA_HOME"] = str(home)  # a trash of its own, on Linux
+        if options.only != "library":
+            with (
+                catalogs.copy_of(home) as copy,
+                Unscanned(copy.path) as library,
+                smooth_interpreter(),
+            ):
+                time_window(library)
+        if options.only != "window":
+            with catalogs.copy_of(home) as library:
+                time_library(library)
 
 
 if __name__ == "__main__":

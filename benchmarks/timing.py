@@ -1,5 +1,6 @@
-"""What the benchmarks that run the command line share."""
+"""Ways to time work."""
 
+import os
 import subprocess
 import sys
 import time
@@ -11,6 +12,13 @@ def seconds(work: Callable[[], object]) -> float:
     start = time.perf_counter()
     work()
     return time.perf_counter() - start
+
+
+def cpu_seconds(work: Callable[[], object]) -> float:
+    """With that of the processes which it starts and ends."""
+    start = sum(os.times()[2:4]) + time.process_time()
+    work()
+    return sum(os.times()[2:4]) + time.process_time() - start
 
 
 def command_seconds(library: Path, *arguments: object) -> float:

@@ -14,19 +14,18 @@ import shutil
 import subprocess
 import sys
 import tempfile
-import time
 from collections import Counter
-from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
 
 import av
 import numpy as np
-from scipy import ndimage
 
+from benchmarks.catalogs import drifting_frames
+from benchmarks.timing import cpu_seconds
 from photoclust import Library
 from photoclust.files.content import digest_of, digest_of_file, fingerprint_of_file
-from photoclust.files.facts import FRAME_SIDE, Facts, Footage, Reading
+from photoclust.files.facts import Facts, Footage, Reading
 from photoclust.files.video_reading import MOST_SAMPLES, read_video
 from photoclust.files.video_tracks import read_tracks
 from photoclust.library.duplicates.groups import regroup_duplicates
@@ -51,13 +50,6 @@ VERSIONS = {
     "trimmed.mp4": "-ss 2.3 -t 3.5 -preset veryfast",
     "marked.mp4": "-vf drawbox=20:20:40:16:white:fill -preset veryfast",
 }
-
-
-def cpu_seconds(work: Callable[[], object]) -> float:
-    """With that of the processes which it starts and ends."""
-    start = sum(os.times()[2:4]) + time.process_time()
-    work()
-    return sum(os.times()[2:4]) + time.process_time() - start
 
 
 def ffmpeg(*arguments: object) -> None:
@@ -90,17 +82,10 @@ def reading(scratch: Path) -> None:
 def fill(store: Store, numbers: range) -> None:
     """Offline videos whose smooth random frames drift. One in 50 is the one before, recoded."""
     random, changes = np.random.default_rng(numbers.start), CatalogUpdate()
-    shape = len(numbers), MOST_SAMPLES, FRAME_SIDE, FRAME_SIDE, 3
-    noise = random.standard_normal(shape, np.float32) + 3 * random.standard_normal(
-        (*shape[:4], 1), np.float32
-    )
-    smooth = ndimage.gaussian_filter(noise, (0, 2, 1.2, 1.2, 0), mode="wrap")
-    frames = smooth * (45 / smooth.std()) + random.normal(
-        115, 20, (len(numbers), 1, 1, 1, 1)
-    ).astype(np.float32)
+    frames = drifting_frames(random, len(numbers))
     for row, number in enumerate(numbers):
         recoded = number % 50 == 1
-        own = frames[row - recoded] + recoded * random.normal(0, 1.5, shape[1:])
+        own = frames[row - recoded] + recoded * random.normal(0, 1.5, frames.shape[1:])
         path, duration = (
             b"/away/%d/%d.mp4" % (number // 100, number),
             12.0 + (number - recoded) % 60,

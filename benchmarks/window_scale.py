@@ -1,14 +1,12 @@
 """How soon the window shows a large library, and the longest that it then stalls.
 
-    python -m benchmarks.window_scale [--photos N | --library DIR | --scan FOLDER]
+    python -m benchmarks.window_scale [--files N | --library DIR | --scan FOLDER]
 
 --scan adds a folder to an empty library, and scrolls All Photos until the scan is over.
-Without a library or folder the photos are synthetic records with one preview between them, so the
-figures are the window's own share, without the database's.
+Without a library or folder it builds one with `catalogs.py`.
 """
 
 import argparse
-import io
 import itertools
 import tempfile
 import time
@@ -20,6 +18,7 @@ from pathlib import Path
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
+from benchmarks import catalogs
 from benchmarks.window_search import run_until
 from photoclust.gui.assembly import open_window
 from photoclust.gui.pages.arranging import Order
@@ -28,50 +27,12 @@ from photoclust.gui.scanning import ScanState
 from photoclust.gui.smoothness import smooth_interpreter
 from photoclust.gui.window import MainWindow
 from photoclust.library.api import Library
-from photoclust.model import Folder, Group, Member, Photo
 from photoclust.runtime.tasks import Activity
-from tests import samples
 
 PHASE_SECONDS = 4
 SCROLL_PIXELS = 60  # at each step
 FRAME_MS = 16
 NOTICEABLE_SECONDS = 0.05
-
-
-class SyntheticLibrary(Library):
-    """Grows at every look, as during a scan. A tenth of its photos are in pairs of copies."""
-
-    def __init__(self, path: str, count: int) -> None:
-        super().__init__(path)
-        self._count, preview = count, io.BytesIO()
-        samples.photo("coffee").save(preview, "JPEG")
-        self._preview = preview.getvalue()
-
-    def folders(self) -> list[Folder]:
-        return [Folder("/photos", self._count, False)]
-
-    def photos(self) -> list[Photo]:
-        self._count += 1
-        return [_photo(number) for number in range(self._count)]
-
-    def groups(self, kind: str) -> list[Group]:
-        return [
-            Group(
-                n, (Member(_photo(n), "keeper", "Best"), Member(_photo(n + 1), "copy", "Copy")), n
-            )
-            for n in range(0, self._count // 10, 2)
-        ]
-
-    def preview(self, photo: Photo) -> bytes:
-        return self._preview
-
-
-def _photo(n: int) -> Photo:
-    path, taken = (
-        f"/photos/{n % 997}/IMG_{n}.jpg",
-        f"{2000 + n % 25}-0{1 + n % 9}-1{n % 7}T12:00:00",
-    )
-    return Photo(n, n, path, 4_000_000, 1e9, 6000, 4000, "JPEG", taken, None, False, False)
 
 
 def longest_stall(
@@ -157,18 +118,27 @@ def measure(library: Library) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--photos", type=int, default=100_000)
+    catalogs.add_options(parser)
     parser.add_argument("--library", type=Path, help="a real library, already scanned")
     parser.add_argument("--scan", type=Path, metavar="FOLDER", help="a real folder, to scan")
     options = parser.parse_args()
     QApplication([])
-    with tempfile.TemporaryDirectory() as scratch, smooth_interpreter():
-        if options.scan:
-            with Library(scratch) as library:
-                measure_scan(library, options.scan)
-            return
-        real = options.library
-        with Library(real) if real else SyntheticLibrary(scratch, options.photos) as library:
+    if options.scan:
+        with (
+            tempfile.TemporaryDirectory() as scratch,
+            Library(scratch) as library,
+            smooth_interpreter(),
+        ):
+            measure_scan(library, options.scan)
+    elif options.library:
+        with Library(options.library) as library, smooth_interpreter():
+            measure(library)
+    else:
+        with (
+            catalogs.home_for(options) as home,
+            catalogs.Unscanned(home / "library") as library,
+            smooth_interpreter(),
+        ):
             measure(library)
 
 
