@@ -16,12 +16,13 @@ from photoclust.gui.jobs import Jobs, raise_refusal
 from photoclust.gui.wording import moment
 from photoclust.library.api import Library
 from photoclust.library.duplicates.likely import with_likely_copies
-from photoclust.model import Album, Flag, Folder, Group, Photo, SceneLevel, Skipped
+from photoclust.model import Album, Flag, Folder, Group, Photo, Relation, SceneLevel, Skipped
 
 T = TypeVar("T")
 # During a scan, rest this many times as long as a reload took, and at least this long.
 REST_FACTOR = 6
 REST_SECONDS = 0.6
+YIELD_MS = 400  # that reloading leaves to the page, once a choice has changed some groups
 MOMENT = "S23"  # ISO 8601 to the millisecond
 
 
@@ -105,6 +106,10 @@ class Catalog(QObject):
         self._loading = self._loaded = self._urgent = False
         self._rest = QTimer(self, singleShot=True)
         self._rest.timeout.connect(self._reload)
+        self._yielding = QTimer(self, singleShot=True, interval=YIELD_MS)
+        self._yielding.timeout.connect(self._reload)
+        self._patches = 0
+        library.cleanup.on_reordered = lambda groups: jobs.post(lambda: self._patch(groups))
         self._scene_level: SceneLevel = "subject"
         self.folders: Feed[list[Folder]] = self.feed(lambda old: _kept(old, library.folders()), [])
         self.flags = FlagFeed(library, self)
@@ -160,13 +165,24 @@ class Catalog(QObject):
                 return folder[len(os.path.dirname(root.path)) :].lstrip(os.sep) or folder
         return folder
 
+    def _patch(self, reordered: list[Group]) -> None:
+        """Show them at once. Reading all groups again takes seconds in a large library."""
+        self._patches += 1
+        self._yielding.start()
+        if self.duplicates.loaded:
+            self.duplicates.deliver(_patched(self.duplicates.value, reordered))
+
     def _reload(self) -> None:
-        if self._stale and not self._loading:
+        if self._stale and not (self._loading or self._yielding.isActive()):
             feeds = [feed for feed in self._feeds if feed in self._stale]
             self._loading, self._stale, self._urgent = True, set(), False
             self._read(feeds, time.monotonic())
 
     def _read(self, feeds: list[Feed[Any]], started: float) -> None:
+        if feeds and self._yielding.isActive():
+            self._loading = False
+            self._stale.update(feeds)
+            return
         if not feeds:
             self._loading = False
             rest = max(REST_SECONDS, REST_FACTOR * (time.monotonic() - started))
@@ -175,10 +191,13 @@ class Catalog(QObject):
                 self._loaded = True
                 self.first_loaded.emit()
             return
-        feed = feeds[0]
+        feed, patches = feeds[0], self._patches
 
         def deliver(value: object) -> None:
-            feed.deliver(value)
+            if feed is self.duplicates and patches != self._patches:  # it may be from before
+                self._stale.add(feed)
+            else:
+                feed.deliver(value)
             self._read(feeds[1:], started)
 
         def fail(error: BaseException) -> None:
@@ -217,6 +236,24 @@ def _groups(old: Groups, groups: list[Group]) -> Groups:
     if not _share(old.items, groups):
         return old
     return Groups(groups, sum(group.spare for group in groups), groups)
+
+
+def _patched(old: Groups, reordered: list[Group]) -> Groups:
+    """Each takes the place and the name of the group that had its files."""
+    by_picture = {member.photo.picture: group for group in reordered for member in group.members}
+
+    def patched(group: Group) -> Group:
+        new = by_picture[group.id]
+        unchecked = tuple(m for m in group.members if m.relation == Relation.UNCHECKED)
+        if group.name or unchecked:
+            return replace(new, name=group.name, members=new.members + unchecked)
+        return new
+
+    items = [patched(group) if group.id in by_picture else group for group in old.items]
+    shown = items
+    if old.shown is not old.items:
+        shown = [patched(group) if group.id in by_picture else group for group in old.shown]
+    return Groups(items, sum(group.spare for group in items), shown, old.unchecked)
 
 
 def _kept(old: T, new: T) -> T:
