@@ -1,98 +1,109 @@
-"""Searching, rescanning and adding to a library that `benchmarks.synthetic` has filled.
+"""Candidates, plans, rescans and memory in a library that `benchmarks.synthetic` has filled.
 
-    python -m benchmarks.large_library DIR
+    python -m benchmarks.large_library DIR [--steps STEP...]
 
-Memory is what Linux reports as anonymous, so mapped files do not count.
+Commands are timed as whole processes. Memory is what Linux reports as anonymous, summed over a
+command's processes, so mapped files do not count. `large_window` has the window's figures.
 """
 
 import argparse
+import os
 import re
 import shutil
 import statistics
+import subprocess
+import sys
 import tempfile
-import threading
 import time
 import uuid
+from contextlib import closing, suppress
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
-from benchmarks.synthetic import REAL_PAIRS, paint_pairs
-from benchmarks.timing import command_seconds, seconds
-from photoclust.library.api import Library
+from benchmarks.synthetic import paint_pairs
+from benchmarks.timing import cpu_seconds, seconds
 from photoclust.library.scenes import matchables
-from photoclust.library.search.indexing import index_parts, open_index
+from photoclust.library.search.indexing import current_index
 from photoclust.retrieval.candidates import shortlist
 from photoclust.store import catalog
 from photoclust.store.database import Store
 
-ADDED_PAIRS, ADDED_SIZE = 50, (4000, 3000)
-BOX = 300, 200, 700, 550
+ADDED_PAIRS, ADDED_TWICE, ADDED_SIZE = 45, 10, (4000, 3000)
 
 
-def watch_memory() -> list[int]:
-    """A list whose one entry stays the peak, in MB."""
-    peak = [0]
+class Cost(NamedTuple):
+    seconds: float
+    processor: float
+    megabytes: int
 
-    def watch() -> None:
-        while True:
-            kilobytes = re.findall(r"RssAnon:\s+(\d+)", Path("/proc/self/status").read_text())[0]
-            peak[0] = max(peak[0], int(kilobytes) // 1000)
-            time.sleep(0.02)
-
-    threading.Thread(target=watch, daemon=True).start()
-    return peak
+    def __str__(self) -> str:
+        return f"{self.seconds:.1f} s, {self.processor:.1f} s of CPU, at most {self.megabytes} MB"
 
 
-def candidate_seconds(store: Store, paths: list[Path]) -> float:
-    index = open_index(store, index_parts(store), matchables.originals(store))
-    pictures = [catalog.photo_at(store, path).picture for path in paths]
-    jobs = [partial(shortlist, index, p, matchables.description(store, p)) for p in pictures]
-    return statistics.median(map(seconds, jobs))
+def cost_of(library: Path, *arguments: object) -> Cost:
+    call = [sys.executable, "-m", "photoclust", *map(str, arguments), "--library", str(library)]
+    started, peaks = time.perf_counter(), [0]
+
+    def run() -> None:
+        with subprocess.Popen(call, stdout=subprocess.DEVNULL) as process:
+            while process.poll() is None:
+                peaks.append(_kilobytes(process.pid))
+                time.sleep(0.05)
+        assert process.returncode == 0
+
+    processor = cpu_seconds(run)
+    return Cost(time.perf_counter() - started, processor, max(peaks) // 1000)
 
 
-def _note_time(moments: list[float], result: object) -> None:
-    moments.append(time.perf_counter())
+def _kilobytes(process: int) -> int:
+    total = 0
+    with suppress(OSError):  # it has just ended
+        status = Path(f"/proc/{process}/status").read_text()
+        total += sum(map(int, re.findall(r"RssAnon:\s+(\d+)", status)))
+        for children in Path(f"/proc/{process}/task").glob("*/children"):
+            total += sum(_kilobytes(int(child)) for child in children.read_text().split())
+    return total
 
 
-def searches(library: Library, paths: list[Path]) -> None:
-    library.prepare_search()
-    times, found = [], 0
-    for path in paths:
-        moments = [time.perf_counter()]
-        hits = library.search(path, BOX, on_results=partial(_note_time, moments)).hits
-        times.append(moments[1] - moments[0])
-        found += any(hit.verified and hit.photo.name == f"{path.stem[:-1]}b.jpg" for hit in hits)
-    median = statistics.median(times)
-    print(f"Box search: first hits in a median of {median:.2f} s; {found} of {len(paths)} found")
+def candidates(home: Path) -> None:
+    with closing(Store(home / "library")) as store:
+        real = catalog.items_in(store, os.fsencode(home / "photos" / "Pictures" / "real"))
+        index, pictures = current_index(store), [photo.picture for photo in real]
+        jobs = [partial(shortlist, index, p, matchables.description(store, p)) for p in pictures]
+        for when in "with the index just opened", "again":
+            print(f"Candidates, {when}: {1000 * statistics.median(map(seconds, jobs)):.1f} ms")
+        found = sum(len(job().first) > 0 and job().first[0].picture in pictures for job in jobs)
+        print(f"The first is one of the {len(jobs)} full photos for {found} of them")
 
 
-def adding(home: Path, library: Library) -> None:
-    added, first = home / "photos" / "added", uuid.uuid4().int % 10**9
+def plan(home: Path) -> None:
+    print(f"The clean-up plan: {cost_of(home / 'library', 'clean')}")
+
+
+def rescan(home: Path) -> None:
+    print(f"An unchanged rescan: {cost_of(home / 'library', 'scan')}")
+
+
+def adding(home: Path) -> None:
+    added, first = home / "photos" / "Pictures" / "added", uuid.uuid4().int % 10**9
     paint_pairs(added, range(first, first + ADDED_PAIRS), ADDED_SIZE)
+    for path in sorted(added.iterdir())[:ADDED_TWICE]:
+        shutil.copy(path, path.with_stem(f"{path.stem} - Copy"))
     with tempfile.TemporaryDirectory() as empty:
-        alone = command_seconds(Path(empty), "scan", added)
-    joining = command_seconds(library.path, "scan")
-    print(
-        f"Adding {2 * ADDED_PAIRS}: {joining:.1f} s, {joining / alone:.2f} times an empty library's"
-    )
+        alone = cost_of(Path(empty), "scan", added)
+    joining = cost_of(home / "library", "scan")
+    print(f"{2 * ADDED_PAIRS + ADDED_TWICE} photos in an empty library: {alone}")
+    print(f"In this one: {joining}; {joining.seconds / alone.seconds:.2f} times as long")
     shutil.rmtree(added)
-    library.scan()
-
-
-def main(home: Path) -> None:
-    peak = watch_memory()
-    paths = [home / "photos" / "real" / f"{seed}a.jpg" for seed in range(REAL_PAIRS)]
-    with Library(home / "library") as library:
-        library.scan()
-        print(f"{library.folders()[0].photos:,} photos, synthetic")
-        print(f"Rescan: {command_seconds(library.path, 'scan'):.1f} s")
-        print(f"Candidates: median {1000 * candidate_seconds(Store(library.path), paths):.1f} ms")
-        searches(library, paths)
-        adding(home, library)
-    print(f"Peak memory: {peak[0]} MB")
+    cost_of(home / "library", "scan")
 
 
 if __name__ == "__main__":
+    steps = {step.__name__: step for step in (rescan, candidates, plan, adding)}
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("home", type=Path, metavar="DIR")
-    main(parser.parse_args().home.absolute())
+    parser.add_argument("--steps", nargs="+", choices=steps, default=steps)
+    options = parser.parse_args()
+    for name in options.steps:
+        steps[name](options.home.resolve())

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from enum import StrEnum
+from functools import lru_cache
 from typing import NamedTuple
 
 import xxhash
@@ -206,7 +207,12 @@ def read_marks(marks: bytes) -> Iterator[Mark]:
 
 
 def extras_of(marks: bytes) -> frozenset[Extra]:
-    return frozenset(_EXTRAS[code] for code in set(marks[::MARK_BYTES]))
+    return _extras_coded(marks[::MARK_BYTES])
+
+
+@lru_cache(4096)  # one camera's files all have the same
+def _extras_coded(codes: bytes) -> frozenset[Extra]:
+    return frozenset(_EXTRAS[code] for code in set(codes))
 
 
 def numbers_key(numbers: Iterable[float]) -> bytes:

@@ -9,6 +9,8 @@ import sys
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+import xxhash
+
 from photoclust.errors import PhotoclustError, Problem
 from photoclust.files.facts import Facts, extras_in
 from photoclust.files.moments import Moment, stored_dates
@@ -21,6 +23,8 @@ from photoclust.store.database import DamagedCache, Store
 _ITEMS = "files CROSS JOIN contents USING (digest) WHERE state != 'missing'"
 _PHOTOS = f"{_ITEMS} AND duration IS NULL"
 _DIRECTLY_IN = "path >= ?1 AND path < ?2 AND NOT instr(substr(path, length(?1) + 1), ?3)"
+_LISTING = f"""SELECT path, size FROM files WHERE state != 'missing' AND {_DIRECTLY_IN}
+    UNION ALL SELECT path, size FROM other_files WHERE {_DIRECTLY_IN}"""
 _AMONG = "IN (SELECT value FROM json_each(?))"
 
 
@@ -167,12 +171,15 @@ def skipped(store: Store) -> list[Skipped]:
 def sizes_in(store: Store, folder: str) -> dict[str, int]:
     """The bytes of every file directly in a folder, photo or not, by name, as last scanned."""
     prefix, end = span(os.fsencode(folder))
-    rows = store.db.execute(
-        f"""SELECT path, size FROM files WHERE state != 'missing' AND {_DIRECTLY_IN}
-        UNION ALL SELECT path, size FROM other_files WHERE {_DIRECTLY_IN}""",
-        [prefix, end, prefix[-1:]],
-    )
+    rows = store.db.execute(_LISTING, [prefix, end, prefix[-1:]])
     return {os.fsdecode(path[len(prefix) :]): size for path, size in rows}
+
+
+def listing_digest(store: Store, folder: str) -> bytes:
+    """It changes when `sizes_in` does, and is quicker to get."""
+    prefix, end = span(os.fsencode(folder))
+    query = f"SELECT CAST(group_concat(path || '/' || size, '/') AS BLOB) FROM ({_LISTING})"
+    return xxhash.xxh3_128_digest(_value(store, query, [prefix, end, prefix[-1:]]) or b"")
 
 
 def count_in(store: Store, folder: str) -> int:
@@ -192,12 +199,6 @@ def has_files_in(store: Store, folder: str) -> bool:
     """At any depth."""
     query = "SELECT 1 FROM files WHERE path >= ? AND path < ? AND state != 'missing' LIMIT 1"
     return bool(_value(store, query, span(os.fsencode(folder))))
-
-
-def change_times(store: Store, photos: Iterable[Photo]) -> dict[int, int]:
-    """By file id. Unlike its date, a copy cannot take this over from its source."""
-    ids = _json_list(photo.id for photo in photos)
-    return dict(store.db.execute(f"SELECT id, changed FROM files WHERE id {_AMONG}", [ids]))
 
 
 def link_targets(store: Store) -> set[str]:

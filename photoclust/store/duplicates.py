@@ -1,7 +1,7 @@
 """Comparisons of pixels, proved copies and duplicate groups."""
 
 import json
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence, Set
 from typing import NamedTuple
 
 from photoclust.matching.copies.findings import Check, Comparison, Finding, PicturePair, pair_of
@@ -111,10 +111,6 @@ def groups_of(store: Store, files: Collection[int]) -> set[int]:
     return {group for (group,) in execute_among(store, query, "file", files)}
 
 
-def precedence(store: Store, files: Among = None) -> dict[int, int]:
-    return dict(execute_among(store, "SELECT * FROM precedence WHERE AMONG", "file", files))
-
-
 def add_preview_changes(store: Store, changed: Mapping[PicturePair, float]) -> None:
     _insert(store, "preview_changes", [(*pair, share) for pair, share in changed.items()])
 
@@ -157,12 +153,14 @@ def amend_copies(
 
 
 def save_groups(
-    store: Store, rows: Sequence[MemberRow], apart: Iterable[PicturePair], places: Mapping[int, int]
+    store: Store, kept: Set[int], rows: Iterable[MemberRow], apart: Iterable[PicturePair]
 ) -> None:
+    """In place of all that is stored, except for the pictures `kept`."""
     with store.writing():
-        _replace(store, "duplicate_members", [(n, *row) for n, row in enumerate(rows)])
-        _replace(store, "precedence", sorted((row.file, places.get(row.file, 0)) for row in rows))
-        _replace(store, "lookalikes", list(apart))
+        for table, column in ("duplicate_members", "picture"), ("lookalikes", "a"):
+            execute_among(store, f"DELETE FROM {table} WHERE NOT AMONG", column, kept)
+        _insert(store, "duplicate_members", [(None, *row) for row in rows])
+        _insert(store, "lookalikes", list(apart))
 
 
 def replace_groups(store: Store, groups: Collection[int], rows: Iterable[MemberRow]) -> None:

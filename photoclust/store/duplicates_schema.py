@@ -77,6 +77,14 @@ def store_members_as_codes(db: Database) -> None:
 
 
 @cache()
-def create_precedence(db: Database) -> None:
-    # Each grouped file's place among its equals, before any keeper or role is chosen.
+def note_what_groups_are_drawn_from(db: Database) -> None:
+    # Each file's place among its equals, before any keeper or role is chosen.
     db.execute("CREATE TABLE precedence (file INTEGER PRIMARY KEY, place INTEGER NOT NULL)")
+    db.execute(
+        "CREATE TABLE grouped_pictures (picture INTEGER PRIMARY KEY, inputs INTEGER NOT NULL)"
+    )
+    db.execute(
+        """CREATE TABLE folder_traits (
+            path BLOB PRIMARY KEY, inputs INTEGER NOT NULL, by_file TEXT NOT NULL
+        )"""
+    )

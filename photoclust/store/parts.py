@@ -41,8 +41,8 @@ _PARTS = {
     Part.VIDEOS: _Contents(2, "video_tracks same_videos searched_videos video_pairs"),
     Part.GROUPS: _Contents(
         4,
-        "duplicate_members precedence lookalikes scene_members scene_levels scene_graph"
-        " clusterings",
+        "duplicate_members lookalikes precedence grouped_pictures folder_traits"
+        " scene_members scene_levels scene_graph clusterings",
     ),
     Part.DESCRIPTIONS: _Contents(2, "descriptions", (Part.VOCABULARY, Part.MARKINGS)),
     Part.VOCABULARY: _Contents(1, "vocabularies", (Part.SEGMENTS, Part.SYNONYMS)),

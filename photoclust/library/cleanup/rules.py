@@ -12,7 +12,7 @@ from photoclust.library.duplicates import clues, wording
 from photoclust.library.duplicates.families import Families
 from photoclust.library.duplicates.scanned_files import ScannedFile, in_package
 from photoclust.model import Flag, Photo
-from photoclust.store import catalog, flags, parts
+from photoclust.store import catalog, flags, grouped, milestones, parts
 from photoclust.store.database import Store
 from photoclust.store.keep_choices import read_choices
 from photoclust.store.parts import Part
@@ -36,7 +36,9 @@ class Rules:
 
     def __init__(self, store: Store, *, other_volumes: bool = False) -> None:
         self.choices, self._other_volumes = read_choices(store), other_volumes
-        self.families = Families(store, self.choices)
+        regrouped = "copies" in milestones.reached(store)
+        precedence = grouped.precedence(store) if regrouped else None
+        self.families = Families(store, self.choices, None, precedence)
         self.companions = Companions()
         self.attached = attached.Attached(store, self.companions)
         self._outdated = catalog.outdated_readings(store)

@@ -4,23 +4,18 @@ This goes by the catalog alone, so the groups and a clean-up agree, and neither 
 """
 
 import os
-from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from functools import partial
 
-from photoclust.files.companions import Companions
-from photoclust.files.walking import PHOTO_SUFFIXES, VIDEO_SUFFIXES, suffix
 from photoclust.grouping.keepers import Reason
 from photoclust.library.duplicates import clues
-from photoclust.library.duplicates.folder_contest import FolderContest, Holding
-from photoclust.library.duplicates.scanned_files import ScannedFile, in_package, richness
+from photoclust.library.duplicates.precedence import precedence_of
+from photoclust.library.duplicates.scanned_files import ScannedFile, in_package
 from photoclust.model import Photo
-from photoclust.store import catalog, duplicates, gathers
+from photoclust.store import catalog, duplicates, gathers, grouped
 from photoclust.store.among import Among
 from photoclust.store.database import Store
+from photoclust.store.duplicates import Copy
 from photoclust.store.keep_choices import KeepChoices
-
-_USUAL_SUFFIXES = PHOTO_SUFFIXES | VIDEO_SUFFIXES
 
 
 class Families:
@@ -33,19 +28,17 @@ class Families:
         among: Among = None,
         precedence: Mapping[int, int] | None = None,
     ) -> None:
-        """`among` limits it to some pictures. A stored `precedence` spares the folders' contest."""
+        """`among` limits it to some pictures. A `precedence` spares working that out."""
         self.choices, self.copies = choices, duplicates.copies(store, among)
-        self.precedence = precedence or {}  # by file: its place among its equals
-        self._store = store
-        self._companions = Companions(partial(catalog.sizes_in, store))
+        self._store, self._precedence = store, precedence or {}
         self._gathered = gathers.gathered_files(store)
         self.link_targets = catalog.link_targets(store)
-        self._linked = catalog.hard_linked(store) | self.link_targets
+        self._roles = [(os.fsencode(folder), "preferred") for folder in choices.preferred]
+        self._roles += [(os.fsencode(folder), "protected") for folder in choices.protected]
 
     def pictures(self) -> set[int]:
         """Those of every family with more than one file."""
-        originals = (copy.original for copy in self.copies.values())
-        return {*self.copies, *originals, *duplicates.repeated_pictures(self._store)}
+        return _in_families(self._store, self.copies)
 
     def of(self, files: Mapping[int, list[ScannedFile]]) -> dict[int, list[ScannedFile]]:
         """From each picture's files to each original's family, with the keeper first."""
@@ -88,49 +81,31 @@ class Families:
 
     def temporariness(self, photo: Photo) -> int:
         """Above 0 for a file that may not last. A folder that the user prefers is no such place."""
-        folder = os.path.dirname(photo.path)
-        preferred = (own for own in self.choices.preferred if photo.path.startswith(own))
-        below = folder[len(max(preferred, key=len, default="")) :]
-        return clues.temporary_marks(below) + clues.is_temporary_name(photo.name)
+        folder, _, name = photo.path.rpartition(os.sep)
+        for own in reversed(self.choices.preferred):  # sorted, so the innermost comes first
+            if photo.path.startswith(own):
+                folder = folder[len(own) :]
+                break
+        return clues.temporary_marks(folder) + clues.is_temporary_name(name)
 
     def is_equal(self, file: ScannedFile, other: ScannedFile) -> bool:
         """Only their folders, names and metadata decide between them."""
         same = self.pixels(file.photo) == self.pixels(other.photo)
         return same and self._standing(file.photo) == self._standing(other.photo)
 
-    def _put_in_order(self, families: list[list[ScannedFile]]) -> None:
-        if any(file.photo.id not in self.precedence for family in families for file in family):
-            self.precedence = self._contested(families)
-        for family in families:
-            family.sort(key=lambda f: (self._standing(f.photo), self.precedence[f.photo.id]))
+    def choices_on(self, file: int, path: bytes) -> tuple[object, ...]:
+        """All that the user's choices say of a file, for telling whether that has changed."""
+        roles = self._roles and [role for role in self._roles if path.startswith(role[0])]
+        return self.choices.keepers.get(file), file in self._gathered, *roles
 
-    def _contested(self, families: list[list[ScannedFile]]) -> dict[int, int]:
-        """No keeper or role has a say in it, so choosing one leaves it as it is."""
-        files = [file for family in families for file in family]
-        arrived = catalog.change_times(self._store, (file.photo for file in files))
-        merits = {file.photo.id: self._merit(file) for file in files}
-        holdings: dict[str, dict[int, Holding]] = defaultdict(dict)
-        for photo, *_ in files:
-            own, pixels = holdings[os.path.dirname(photo.path)], self.pixels(photo)
-            held = Holding(merits[photo.id], photo.modified, arrived[photo.id], 1)
-            if other := own.get(pixels):
-                held = min(held, other)._replace(files=other.files + 1)
-            own[pixels] = held
-        contest = FolderContest(
-            holdings, partial(catalog.count_in, self._store), self.choices.swaps
-        )
-        places = {}
+    def _put_in_order(self, families: list[list[ScannedFile]]) -> None:
+        places = self._precedence
+        if any(file.photo.id not in places for family in families for file in family):
+            store, copies = self._store, duplicates.copies(self._store)
+            files = grouped.file_states(store, _in_families(store, copies))
+            places = precedence_of(store, files, copies, self.choices.swaps).places
         for family in families:
-            equals = defaultdict(list)
-            for file in family:
-                photo = file.photo
-                equals[self.is_copy(photo), photo.damaged, photo.offline, in_package(photo)].append(
-                    file
-                )
-            for tied in equals.values():
-                for place, file in enumerate(_by_folder(tied, contest, merits)):
-                    places[file.photo.id] = place
-        return places
+            family.sort(key=lambda file: (self._standing(file.photo), places.get(file.photo.id, 0)))
 
     def _standing(self, photo: Photo) -> tuple[int, ...]:
         """Choices order the files with the best pixels. They never put a lesser copy first."""
@@ -148,23 +123,7 @@ class Families:
             photo.picture in self.copies,
         )
 
-    def _merit(self, file: ScannedFile) -> tuple[object, ...]:
-        path = file.photo.path
-        return (
-            richness(file.facts),
-            -len(self._companions.of(path)) - len(self._companions.twins(path)),
-            path not in self._linked,
-            suffix(os.fsencode(path)) not in _USUAL_SUFFIXES,
-            clues.is_machine_name(file.photo.name),
-        )
 
-
-def _by_folder(
-    files: list[ScannedFile], contest: FolderContest, merits: Mapping[int, tuple[object, ...]]
-) -> list[ScannedFile]:
-    """Files that tie keep their order."""
-    if len(files) == 1:
-        return files
-    folders = {file.photo.id: os.path.dirname(file.photo.path) for file in files}
-    places = {folder: place for place, folder in enumerate(contest.order({*folders.values()}))}
-    return sorted(files, key=lambda file: (places[folders[file.photo.id]], merits[file.photo.id]))
+def _in_families(store: Store, copies: Mapping[int, Copy]) -> set[int]:
+    originals = (copy.original for copy in copies.values())
+    return {*copies, *originals, *duplicates.repeated_pictures(store)}

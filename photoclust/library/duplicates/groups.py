@@ -5,9 +5,11 @@ from itertools import groupby
 
 from photoclust.library.dating.giving import give_dates
 from photoclust.library.duplicates import wording
-from photoclust.library.duplicates.members import build_members, reordered
+from photoclust.library.duplicates.clusters import find_clusters
+from photoclust.library.duplicates.families import Families
+from photoclust.library.duplicates.members import build_members
 from photoclust.model import SPARE, Group, Member, Photo, Relation
-from photoclust.store import catalog, duplicates
+from photoclust.store import catalog, duplicates, grouped
 from photoclust.store.among import Among
 from photoclust.store.database import Store
 from photoclust.store.duplicates import MemberRow
@@ -15,14 +17,20 @@ from photoclust.store.keep_choices import KeepChoices, read_choices
 
 
 def regroup_duplicates(store: Store) -> None:
-    """Rebuild the groups and the lookalikes from what is stored."""
+    """Bring the groups and the lookalikes up to date with what is stored."""
     # A verdict or a choice needs no lock, so one may arrive while the groups are being built.
     while True:
-        obeyed = read_choices(store)
-        groups = build_members(store, obeyed)
+        obeyed, known = read_choices(store), grouped.signatures(store)
+        signatures, precedence = find_clusters(store, Families(store, obeyed))
+        outdated = {own for picture, own in signatures.items() if known.get(picture) != own}
+        due = {picture: own for picture, own in signatures.items() if own in outdated}
+        members = build_members(store, obeyed, due, precedence.places)
         with store.writing():
-            if read_choices(store) == obeyed:
-                duplicates.save_groups(store, *groups)
+            if read_choices(store) == obeyed and grouped.signatures(store) == known:
+                duplicates.save_groups(store, signatures.keys() - due, *members)
+                grouped.save_signatures(store, known.keys() - signatures, due)
+                grouped.save_precedence(store, precedence.places)
+                grouped.save_traits(store, precedence.traits)
                 give_dates(store)
                 return
 
@@ -40,7 +48,7 @@ def reorder_duplicates(store: Store, files: Collection[int]) -> set[int] | None:
         obeyed, old = state()
         if not old:
             return set()
-        if (rows := reordered(store, obeyed, old)) is None:
+        if (rows := _reordered(store, obeyed, old)) is None:
             regroup_duplicates(store)
             return None
         before, after = _by_group(old), _by_group(rows)
@@ -49,8 +57,18 @@ def reorder_duplicates(store: Store, files: Collection[int]) -> set[int] | None:
         with store.writing():
             if state() == (obeyed, old):
                 duplicates.replace_groups(store, before.keys() - (after.keys() - changed), rows)
+                grouped.save_signatures(store, {row.picture for row in old}, {})
                 give_dates(store, {row.file for row in rows})
                 return changed
+
+
+def _reordered(store: Store, choices: KeepChoices, old: list[MemberRow]) -> list[MemberRow] | None:
+    """Keepers and roles never move a file to another group. None if something else has."""
+    home, files = {row.picture: row.group for row in old}, {row.file for row in old}
+    rows = build_members(store, choices, home, grouped.precedence(store, files)).rows
+    moves = {(row.group, home.get(row.picture)) for row in rows}
+    same_groups = len(moves) == len(dict(moves)) == len({row.group for row in old})
+    return rows if same_groups and files == {row.file for row in rows} else None
 
 
 def _by_group(rows: list[MemberRow]) -> dict[int, list[MemberRow]]:

@@ -23,35 +23,17 @@ _CHANGES = {Finding.RETOUCH: Change.MARKED, Finding.FILTER: Change.FILTERED}
 class Members(NamedTuple):
     rows: list[MemberRow]
     lookalikes: set[PicturePair]  # pairs that look like duplicates but are not
-    precedence: Mapping[int, int]  # as in `Families`
 
 
-def build_members(store: Store, choices: KeepChoices) -> Members:
-    """Of all groups."""
-    return _build(store, Families(store, choices), None)
-
-
-def reordered(store: Store, choices: KeepChoices, old: list[MemberRow]) -> list[MemberRow] | None:
-    """Some stored groups under other keepers or roles, which never move a file to another group.
-
-    None if more than that has changed since they were stored.
-    """
-    home, files = {row.picture: row.group for row in old}, {row.file for row in old}
-    if len(known := duplicates.precedence(store, files)) < len(files):
-        return None
-    rows = _build(store, Families(store, choices, home, known), home).rows
-    moves = {(row.group, home.get(row.picture)) for row in rows}
-    same_groups = len(moves) == len(dict(moves)) == len({row.group for row in old})
-    return rows if same_groups and files == {row.file for row in rows} else None
-
-
-def _build(store: Store, families: Families, home: Mapping[int, int] | None) -> Members:
-    """`home` gives the pictures of some groups. Only what lies within one of those counts then."""
+def build_members(
+    store: Store, choices: KeepChoices, home: Mapping[int, int], precedence: Mapping[int, int]
+) -> Members:
+    """Of the pictures in `home`. Only what is known of two with the same home counts."""
 
     def counts(a: int, b: int) -> bool:
-        return home is None or (a in home and home[a] == home.get(b))
+        return a in home and home[a] == home.get(b)
 
-    choices = families.choices
+    families = Families(store, choices, home, precedence)
     near = {pair: c for pair, c in duplicates.near_copies(store, home).items() if counts(*pair)}
     edit_links = [link for link in links.edits(store, home) if counts(link.a, link.b)]
     different = {pair_of(families.original(a), families.original(b)) for a, b in choices.different}
@@ -62,10 +44,7 @@ def _build(store: Store, families: Families, home: Mapping[int, int] | None) -> 
     originals = {picture: copy.original for picture, copy in families.copies.items()}
     recoded, recut = video_relations(store, originals, different, counts)
     probable, proved = probable | recoded, proved + recut
-    ends = {end for edit in proved + linked for end in (edit.a, edit.b)}
-    files = scanned_files(
-        store, home or {*families.pictures(), *ends, *probable, *probable.values()}
-    )
+    files = scanned_files(store, home)
     proved, linked = ([e for e in own if e.a in files and e.b in files] for own in (proved, linked))
     # A RAW file and its JPEG are one photo, kept twice on purpose.
     raw = {picture for picture, own in files.items() if own[0].photo.format == "RAW"}
@@ -79,10 +58,7 @@ def _build(store: Store, families: Families, home: Mapping[int, int] | None) -> 
     grouped = {picture for members, _ in joined for picture in members}
     joined += [([picture], []) for picture in describer.family if picture not in grouped]
     groups = [list(describer.rows(*group)) for group in with_probable(joined, probable, different)]
-    groups.sort(key=lambda rows: rows[0].group)
-    return Members(
-        [row for own in groups if len(own) > 1 for row in own], apart, families.precedence
-    )
+    return Members([row for own in groups if len(own) > 1 for row in own], apart)
 
 
 def _edits(
@@ -127,7 +103,9 @@ class _Describer:
         unproved = [p for p in pictures if self._probable.get(p) in pictures]
         contenders = {p: self._contender(p) for p in pictures if p not in unproved}
         worked = [edit for edit in edits if edit.a in contenders and edit.b in contenders]
-        order, why = keepers.rank_pictures(contenders, worked)
+        order, why = list(contenders), Reason.NONE
+        if len(contenders) > 1:
+            order, why = keepers.rank_pictures(contenders, worked)
         order += unproved
         changes, origin = keepers.changes_from(order[0], edits), order[0]
         chosen = families.chosen(file for p in pictures for file in self.family[p])

@@ -1,7 +1,7 @@
 """The files of each picture, in the order in which they deserve to stay."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sized
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -62,7 +62,11 @@ def holds_package(folder: str) -> bool:
 
 def richness(facts: Facts) -> tuple[int, ...]:
     """A sort key that puts the most metadata first."""
-    return not facts.taken, -len(facts.extras), -facts.metadata_fields
+    return richness_of(bool(facts.taken), facts.extras, facts.metadata_fields)
+
+
+def richness_of(dated: bool, extras: Sized, metadata_fields: int) -> tuple[int, ...]:
+    return not dated, -len(extras), -metadata_fields
 
 
 def _standing(file: ScannedFile) -> tuple[object, ...]:
