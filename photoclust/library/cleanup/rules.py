@@ -42,7 +42,7 @@ class Rules:
         self.companions = Companions()
         self.attached = attached.Attached(store, self.companions)
         self._outdated = catalog.outdated_readings(store)
-        self._proofs_outdated = bool({Part.PROOFS, Part.VIDEOS} & parts.outdated(store))
+        self._outdated_parts = parts.outdated(store)
         self._flags = flags.current(store)
         self._statuses: dict[int, os.stat_result | None] = {}
 
@@ -116,7 +116,8 @@ class Rules:
     def _losses(self, file: ScannedFile, keeper: ScannedFile) -> Doubts:
         photo, kept = file.photo, keeper.photo
         if file.digest != keeper.digest:
-            unproved = self._proofs_outdated and photo.picture != kept.picture
+            proof = Part.VIDEOS if photo.kind == "video" else Part.PROOFS
+            unproved = proof in self._outdated_parts and photo.picture != kept.picture
             if unproved or not self._outdated.isdisjoint([file.digest, keeper.digest]):
                 yield Hold.UNCHECKED, "An earlier version checked it; the next scan does so again."
             if photo.format == "RAW":
