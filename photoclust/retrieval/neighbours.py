@@ -4,6 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from photoclust.features.compiled import compiled
+
 NEIGHBOURS = 10
 # The first few may be the same subject. From here on they show how alike others of its kind are.
 BACKGROUND_FROM = 4
@@ -19,13 +21,24 @@ def blocks(rows: np.ndarray, numbers_each: int) -> Iterator[np.ndarray]:
 
 def nearest(vectors: np.ndarray, rows: np.ndarray) -> np.ndarray:
     """(rows, NEIGHBOURS): the other rows that are most like each, best first."""
-    found, count = np.full((len(rows), NEIGHBOURS), NOBODY), min(NEIGHBOURS, len(vectors) - 1)
-    if count:
-        unlike = -vectors[rows] @ vectors.T
-        unlike[np.arange(len(rows)), rows] = np.inf
-        best = np.sort(np.argpartition(unlike, count - 1, axis=1)[:, :count], axis=1)
-        order = np.argsort(np.take_along_axis(unlike, best, axis=1), axis=1, kind="stable")
-        found[:, :count] = np.take_along_axis(best, order, axis=1)
+    return _highest(vectors[rows] @ vectors.T, rows)
+
+
+@compiled
+def _highest(products: np.ndarray, own_columns: np.ndarray) -> np.ndarray:
+    """Of two that tie, the lower column comes first."""
+    found = np.full((len(products), NEIGHBOURS), NOBODY)
+    for row in range(len(products)):
+        best, least = np.full(NEIGHBOURS, -np.inf, np.float32), np.float32(-np.inf)
+        for column in range(products.shape[1]):
+            product = products[row, column]
+            if product > least and column != own_columns[row]:
+                slot = NEIGHBOURS - 1
+                while slot and product > best[slot - 1]:
+                    best[slot], found[row, slot] = best[slot - 1], found[row, slot - 1]
+                    slot -= 1
+                best[slot], found[row, slot] = product, column
+                least = best[-1]
     return found
 
 
