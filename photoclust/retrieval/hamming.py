@@ -6,6 +6,7 @@ from functools import cache
 import numpy as np
 
 from photoclust.features.compiled import compiled, popcount
+from photoclust.retrieval.prefetching import prefetch
 from photoclust.retrieval.scoring import Ballots, Query
 from photoclust.retrieval.segments import Segment, longest_list, room_for
 from photoclust.vocabulary.words import FINE, Vocabulary
@@ -17,6 +18,7 @@ MANY_PICTURES, MAX_DISTANCE_AMONG_MANY = 5000, 38  # there, the far votes are ne
 SIGMA = 24  # of the Gaussian that weighs a vote by that distance
 DAMPING = 0.6  # 1 would let each query feature share out a single vote
 SIZE_PRIOR = 100  # added to feature counts, or nearly blank pictures would win by chance
+_LISTS_AHEAD, _FETCHED = 2, 64  # postings of a later list that are fetched while one is read
 
 
 class Hamming:
@@ -101,24 +103,55 @@ def _ballots(
 ) -> Ballots:
     """Only a feature's best vote for each picture."""
     features, postings, weights = room_for(words, worths, starts, longest)
-    slots = np.full(len(eligible), -1, np.int64)
+    near = _near_postings(
+        words, worths, query, starts, signatures, longest, weight_at, (features, postings, weights)
+    )
+    rows = owners[postings[:near]]  # all at once, so that the waits for memory overlap
+    slots = np.full(len(eligible), -1, np.int32)
     cast = 0
-    for feature in range(len(words)):
-        first = cast
-        for k in range(words.shape[1]):
-            word, worth = words[feature, k], worths[feature, k]
-            if worth == 0:
-                continue
-            low, high = query[feature, k, 0], query[feature, k, 1]
-            for posting in range(starts[word], min(starts[word + 1], starts[word] + longest)):
-                bits = popcount(low ^ signatures[posting, 0])
-                weight = weight_at[bits + popcount(high ^ signatures[posting, 1])]
-                if weight == 0 or not eligible[owners[posting]]:
-                    continue
-                row = owners[posting]
-                if slots[row] < first:
-                    slots[row], features[cast], weights[cast] = cast, feature, 0
-                    cast += 1
-                if weight * worth > weights[slots[row]]:
-                    weights[slots[row]], postings[slots[row]] = weight * worth, posting
+    for vote in range(near):
+        row, feature, posting, weight = rows[vote], features[vote], postings[vote], weights[vote]
+        if not eligible[row]:
+            continue
+        if slots[row] < 0 or features[slots[row]] != feature:
+            slots[row], features[cast], weights[cast] = cast, feature, 0
+            cast += 1
+        if weight > weights[slots[row]]:
+            weights[slots[row]], postings[slots[row]] = weight, posting
     return features[:cast], postings[:cast], weights[:cast]
+
+
+@compiled
+def _near_postings(
+    words: np.ndarray,
+    worths: np.ndarray,
+    query: np.ndarray,
+    starts: np.ndarray,
+    signatures: np.ndarray,
+    longest: int,
+    weight_at: np.ndarray,
+    ballots: Ballots,
+) -> int:
+    """Fill in a ballot for every posting that is near enough, and count them."""
+    features, postings, weights = ballots
+    asked = np.flatnonzero(worths)
+    firsts = starts[words.ravel()[asked]]
+    ends = np.minimum(starts[words.ravel()[asked] + 1], firsts + longest)
+    halves, distances = signatures.ravel(), np.empty(longest, np.uint8)
+    farthest, count = np.count_nonzero(weight_at) - 1, 0
+    for turn in range(len(firsts)):
+        later = turn + _LISTS_AHEAD
+        if later < len(asked):
+            for posting in range(firsts[later], min(ends[later], firsts[later] + _FETCHED), 4):
+                prefetch(signatures.ctypes.data + posting * signatures.strides[0])
+        feature, k = divmod(asked[turn], words.shape[1])
+        low, high = query[feature, k, 0], query[feature, k, 1]
+        own = halves[2 * firsts[turn] : 2 * ends[turn]]
+        for at in range(len(own) // 2):  # free of branches, for vector instructions
+            distances[at] = popcount(low ^ own[2 * at]) + popcount(high ^ own[2 * at + 1])
+        for at in range(len(own) // 2):
+            if distances[at] <= farthest:
+                features[count], postings[count] = feature, firsts[turn] + at
+                weights[count] = weight_at[distances[at]] * worths[feature, k]
+                count += 1
+    return count

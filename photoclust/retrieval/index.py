@@ -9,7 +9,7 @@ from photoclust.features.local import Features
 from photoclust.retrieval.cosine import Hierarchical, Soft, TfIdf
 from photoclust.retrieval.hamming import Hamming
 from photoclust.retrieval.placement import Votes, coarse_frames
-from photoclust.retrieval.scoring import Query, Scoring
+from photoclust.retrieval.scoring import Ballots, Query, Scoring
 from photoclust.retrieval.segments import Segment
 from photoclust.vocabulary.synonyms import Synonyms
 from photoclust.vocabulary.words import Vocabulary
@@ -20,6 +20,7 @@ SCORINGS: dict[str, type[Scoring]] = {
     "soft": Soft,
     "hamming": Hamming,
 }
+_SAMPLED = 16  # one row in so many
 
 
 class Index:
@@ -43,15 +44,30 @@ class Index:
 
     def scores(self, features: Features, without: int = -1) -> np.ndarray:
         """By row. `without` is the query's own picture, which would soak up its votes."""
-        query, votes = self._poll(features, without)
-        totals = np.bincount(votes.rows, votes.weights, len(self.pictures))
-        return self._scoring.scores(query, totals, len(features))
+        query, ballots = self._poll(features.as_query(), without, thorough=False)
+        totals = [
+            np.bincount(segment.owners[postings], weights, len(segment.pictures))
+            for segment, (_, postings, weights) in zip(self.segments, ballots, strict=True)
+        ]
+        return self._scoring.scores(query, np.concatenate(totals), len(features))
 
     def votes(
         self, features: Features, without: int = -1, worths: np.ndarray | None = None
     ) -> Votes:
         """`worths` weighs each feature's votes, for a search that is worth being thorough."""
-        return self._poll(features, without, worths)[1]
+        features = features.as_query()
+        _, ballots = self._poll(features, without, thorough=worths is not None)
+        if worths is not None:
+            worths = np.resize(worths, len(features)).astype(np.float32)  # a query may repeat them
+            ballots = [(who, where, weights * worths[who]) for who, where, weights in ballots]
+        frames = coarse_frames(features.frames)
+        parts = [
+            (segment.owners[postings] + first, weights, frames[voters], segment.frames[postings])
+            for segment, first, (voters, postings, weights) in zip(
+                self.segments, self._first_rows, ballots, strict=True
+            )
+        ]
+        return Votes(*map(np.concatenate, zip(*parts, strict=True)))
 
     def rows_of(self, pictures: np.ndarray) -> np.ndarray:
         """Any row for a picture that it does not hold."""
@@ -64,32 +80,24 @@ class Index:
 
     def best(self, scores: np.ndarray, count: int, without: int = -1) -> np.ndarray:
         """The rows of the highest scores, best first. Ids break ties."""
-        rows = np.flatnonzero(self._eligible(without))
+        eligible = self._eligible(without)
+        # So many of a sample reach this score that the best of all do. Most rows are then left out.
+        sample = scores[::_SAMPLED][eligible[::_SAMPLED]]
+        if len(sample) > count:
+            eligible &= scores >= np.sort(sample)[-count]
+        rows = np.flatnonzero(eligible)
         if len(rows) > count:
             rows = rows[scores[rows] >= np.partition(scores[rows], -count)[-count]]
         return rows[np.lexsort((self.pictures[rows], -scores[rows]))[:count]]
 
     def _poll(
-        self, features: Features, without: int, worths: np.ndarray | None = None
-    ) -> tuple[Query, Votes]:
-        features = features.as_query()
-        query = self._scoring.query(features.descriptors, thorough=worths is not None)
+        self, features: Features, without: int, thorough: bool
+    ) -> tuple[Query, list[Ballots]]:
+        query = self._scoring.query(features.descriptors, thorough)
         if self._synonyms:
             query = query.widened(self._synonyms)
-        ballots = self._scoring.ballots(
-            query, np.split(self._eligible(without), self._first_rows[1:])
-        )
-        if worths is not None:
-            worths = np.resize(worths, len(features)).astype(np.float32)  # a query may repeat them
-            ballots = [(who, where, weights * worths[who]) for who, where, weights in ballots]
-        frames = coarse_frames(features.frames)
-        parts = [
-            (segment.owners[postings] + first, weights, frames[voters], segment.frames[postings])
-            for segment, first, (voters, postings, weights) in zip(
-                self.segments, self._first_rows, ballots, strict=True
-            )
-        ]
-        return query, Votes(*map(np.concatenate, zip(*parts, strict=True)))
+        eligible = np.split(self._eligible(without), self._first_rows[1:])
+        return query, self._scoring.ballots(query, eligible)
 
     def _eligible(self, without: int) -> np.ndarray:
         return self.live & (self.pictures != without)

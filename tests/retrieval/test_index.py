@@ -21,6 +21,7 @@ from tests.retrieval.made import CENTRES, VOCABULARY, WORDS, features
 
 each_scoring = pytest.mark.parametrize("scoring", [SCORINGS[name] for name in CHOICES["scoring"]])
 ALBUM = made.album(12)
+TWO_HUNDRED = made.segment(made.album(200, 2), Hamming)
 
 
 def cosines(counts, query):
@@ -160,3 +161,13 @@ def test_only_unusually_long_lists_are_cut_short(scoring, monkeypatch):
     assert len(made.index(burst, scoring).votes(burst[0]).rows) == 5
     crowded = dict.fromkeys(range(20), features(np.arange(WORDS))) | {20: features([1])}
     assert len(made.index(crowded, scoring).votes(crowded[0][:1]).rows) == 20
+
+
+@given(st.integers(0, 1000), st.integers(1, 12), st.sampled_from([2, 1000]))
+def test_the_best_rows_are_those_of_a_full_sort(seed, count, levels):
+    rng, pictures = np.random.default_rng(seed), np.arange(200)
+    live = pictures[rng.random(200) < 0.8]
+    index = Index(VOCABULARY, Hamming, [TWO_HUNDRED], live)
+    scores = rng.integers(levels, size=200).astype(float)
+    expected = sorted(set(live.tolist()) - {7}, key=lambda row: (-scores[row], row))
+    assert index.best(scores, count, without=7).tolist() == expected[:count]
