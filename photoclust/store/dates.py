@@ -112,9 +112,9 @@ def corrected(store: Store) -> dict[int, str]:
     )
 
 
-def correction_of(store: Store, file: int) -> str | None:
-    query = "SELECT date FROM given_dates WHERE file = ? AND source = 'user'"
-    return next((date for (date,) in store.db.execute(query, [file]).fetchall()), None)
+def given_by_user(store: Store, files: Among = None) -> dict[int, str]:
+    query = "SELECT file, date FROM given_dates WHERE AMONG AND source = 'user'"
+    return dict(execute_among(store, query, "file", files))
 
 
 def remove_corrections(

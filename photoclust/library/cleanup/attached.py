@@ -1,13 +1,13 @@
 """What a file has besides its picture, inside it or beside it, and would take with it."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
 from photoclust.files.accounts import Account
 from photoclust.files.companions import Companion, Companions, Kind, same_content
-from photoclust.files.facts import Extra
+from photoclust.files.facts import Extra, Facts
 from photoclust.files.moments import Dated, Moment, Source
 from photoclust.files.statements import PROPERTIES, Said, read_marks
 from photoclust.files.video_boxes import LISTED_IN_FULL
@@ -55,6 +55,16 @@ class Attached:
 
         self._store, self._companions, self._notes = store, companions, Notes()
         self._carrying = False
+        self._facts: dict[int, Facts] = {}
+        self._corrections: dict[int, str] | None = None
+
+    def expect(self, files: Iterable[ScannedFile]) -> None:
+        """For a plan, which is a picture of one moment: the catalog is then not asked file by file.
+
+        Never before a move, since the user may correct a date at any time.
+        """
+        self._facts = {file.photo.id: file.facts for file in files}
+        self._corrections = dates.given_by_user(self._store)
 
     def lost(self, photo: Photo, keeper: Photo, *, thorough: bool = False) -> str | None:
         """In sentences. It can change while both files stay as they are, so ask before a move.
@@ -75,7 +85,9 @@ class Attached:
 
     def loss(self, photo: Photo, keeper: Photo, *, thorough: bool = False) -> Loss:
         files = list(self._lost_files(photo, keeper, thorough))
-        facts = catalog.facts_of(self._store, [photo, keeper])
+        facts = self._facts
+        if photo.id not in facts or keeper.id not in facts:
+            facts = catalog.facts_of(self._store, [photo, keeper])
         inside, kept = (
             facts[p.id].account if p.id in facts else Account() for p in (photo, keeper)
         )
@@ -115,10 +127,13 @@ class Attached:
             Beside(f"Its entry in {at} holds", said) for at, said in self._notes.of(photo.path)
         )
         found.append(Beside("Its file attributes hold", read_attributes(photo.path)))
-        if date := dates.correction_of(self._store, photo.id):
+        corrections = self._corrections
+        if corrections is None:
+            corrections = dates.given_by_user(self._store, [photo.id])
+        if date := corrections.get(photo.id):
             said = Said(dates=[Dated(Source.USER, Moment(date))])
             found.append(Beside("Your correction of its date holds", said))
-        return [each for each in found if any(Account.of(each.said))]
+        return [each for each in found if _says_anything(each.said)]
 
     def sidecar_for(self, keeper: Photo) -> str | None:
         """Where to write for it: the XMP sidecar that is its alone, or else a new one."""
@@ -138,10 +153,10 @@ class Attached:
         return found
 
     def _lost_files(self, photo: Photo, keeper: Photo, thorough: bool) -> Iterator[str]:
-        theirs = self._companions.of(keeper.path)
         for own in self._companions.of(photo.path):
             if own.kind in _SIDECARS or own.path == keeper.path:
                 continue
+            theirs = self._companions.of(keeper.path)
             if any(same_content(own, other, thorough=thorough) for other in theirs):
                 continue
             if own.kind == Kind.NAMESAKE:
@@ -151,6 +166,10 @@ class Attached:
                 yield f"Its {own.kind} differs from the best file's."
             else:
                 yield f"The best file lacks its {own.kind}."
+
+
+def _says_anything(said: Said) -> bool:
+    return bool(said.statements or said.dates or said.positions)
 
 
 def _sentence(subject: str, lost: Account) -> str:

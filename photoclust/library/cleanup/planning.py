@@ -21,6 +21,7 @@ def plan_cleanup(store: Store, *, other_volumes: bool = False) -> Plan:
     rules = Rules(store, other_volumes=other_volumes)
     probable = duplicates.probable(store)
     files = scanned_files(store, {*rules.families.pictures(), *probable, *probable.values()})
+    rules.attached.expect(file for own in files.values() for file in own)
     families = rules.families.of(files)
     plan = plan_for(families.values(), rules)
     unproved = [
