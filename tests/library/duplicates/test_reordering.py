@@ -71,9 +71,12 @@ def test_a_rescan_rebuilds_few_groups_and_gives_those_of_a_full_regrouping(libra
         members.remove(member := rng.choice([m for m in members if m.relation == relation]))
         return member
 
-    def give_sidecar(path):
-        with open(path + ".pp3", "w") as sidecar:
-            sidecar.write("settings")
+    def give_sidecars_to_a_spare():
+        pairs = (group.members for group in library.groups("duplicates") if len(group.members) == 2)
+        spare = next(own[1].photo.path for own in pairs if "Copy" in own[1].photo.name)
+        for ending in ".pp3", ".dop":
+            with open(spare + ending, "w") as sidecar:
+                sidecar.write("settings")
 
     copy = one("copy")
     changes = [
@@ -83,7 +86,7 @@ def test_a_rescan_rebuilds_few_groups_and_gives_those_of_a_full_regrouping(libra
         lambda: os.remove(one("edit").photo.path),
         lambda: shutil.copy(path := one("identical").photo.path, path.replace("IMG", "A walk")),
         lambda: os.rename(path := one("keeper").photo.path, path + ".tmp"),
-        lambda: give_sidecar(next(m.photo.path for m in members if "Copy" in m.photo.name)),
+        give_sidecars_to_a_spare,
     ]
     for change in changes:
         before, built[:] = library.groups("duplicates"), []
