@@ -38,6 +38,7 @@ SAMPLES = {
     "galaxies": ("hubble_deep_field.jpg", "2019:11:09 23:30:00"),
     "photographer": ("camera.png", "2019:05:26 14:00:00"),
 }
+NOTE = "Old laptop/rocket (1).txt"  # which holds that copy back
 BADGE = (125, 340), (215, 430)  # on the astronaut's suit
 
 
@@ -57,7 +58,7 @@ def make_photos(root: Path) -> None:
     (root / "Old laptop").mkdir()
     for name in "cat", "astronaut", "rocket":
         shutil.copy(root / f"Camera/{name}.jpg", root / f"Old laptop/{name} (1).jpg")
-    (root / "Old laptop/rocket (1).txt").write_text("Seen from the causeway.")
+    (root / NOTE).write_text("Seen from the causeway.")
     for name in "cat", "coffee", "galaxies":
         save(ImageOps.scale(photos[name], 0.5), f"Messages/{name} small.jpg", quality=80)
     for name in "cat", "coffee", "astronaut":
@@ -136,6 +137,7 @@ def main() -> None:
         shoot(window, "duplicates")
         show(window, window.find_page(CleanupPage), 560)
         shoot(window, "clean-up")
+        Path("Pictures", NOTE).unlink()  # the plan would give its whole path
         shoot(dialog := plan_gather(window), "gather")
         dialog.reject()
         draw_box(window)
