@@ -56,21 +56,22 @@ def padded(plane: np.ndarray, top: int = 0, left: int = 0, side: int = SIDE) -> 
     return cv2.copyMakeBorder(plane, top, below, left, right, cv2.BORDER_REPLICATE)
 
 
+def halved(plane: np.ndarray) -> np.ndarray:
+    return cv2.resize(padded(plane, side=2), None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+
+
 def spectra(blocks: np.ndarray) -> np.ndarray:
     """From … × 8 × 8 pixels, a row of 64 a block, in the order and scale of JPEG's tables."""
     return blocks.reshape(-1, SIDE * SIDE) @ _BASIS
 
 
 def beyond_steps(difference: np.ndarray, steps: np.ndarray, grid: tuple[int, int]) -> np.ndarray:
-    """The part of a difference that rounding each coefficient to its step cannot account for.
-
-    `difference` is overwritten.
-    """
+    """The part of a difference that rounding each coefficient to its step cannot account for."""
     top, left = (-start % SIDE for start in grid)
     whole = padded(difference, top, left)
+    bands = whole.reshape(-1, SIDE, whole.shape[1])
     limits = np.tile(steps.reshape(SIDE, SIDE) / 2, whole.shape[1] // SIDE)
-    for band in np.array_split(whole.reshape(-1, SIDE, whole.shape[1]), whole.size // 2**16 + 1):
-        found = ((_COSINES.T @ band).reshape(-1, SIDE) @ _COSINES).reshape(band.shape)
-        found -= np.minimum(np.maximum(found, -limits), limits)
-        band[:] = _COSINES @ (found.reshape(-1, SIDE) @ _COSINES.T).reshape(band.shape)
-    return whole[top : top + difference.shape[0], left : left + difference.shape[1]]
+    found = ((_COSINES.T @ bands).reshape(-1, SIDE) @ _COSINES).reshape(bands.shape)
+    found -= np.minimum(np.maximum(found, -limits), limits)
+    left_over = _COSINES @ (found.reshape(-1, SIDE) @ _COSINES.T).reshape(bands.shape)
+    return left_over.reshape(whole.shape)[top:, left:][: len(difference), : difference.shape[1]]

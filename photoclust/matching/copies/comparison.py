@@ -7,21 +7,17 @@ import cv2
 from photoclust.matching.copies.changes import NOISE
 from photoclust.matching.copies.direction import Claim, likelier
 from photoclust.matching.copies.findings import Comparison, Finding
+from photoclust.matching.copies.lettering import blurring
 from photoclust.matching.copies.pictures import CodedPicture, in_one_space
 from photoclust.matching.copies.turning_and_toning import turned_and_toned
 
-TINT = 1.05  # grey levels
 CHANGED = 2  # so many times a limit is a change; what lies between is doubtful
-# Grey levels at the worst pixel. An encoder that errs by more could hide a changed digit.
-PEAK, PRINTED_PEAK, COLOUR_PEAK = 32, 16, 8
 LEGIBLE = 0.35  # of the contrast of a stamp's ink: an error beyond it could be another stroke
-FOREIGN_GRAIN = 0.7
-# Detail may weaken or gain by these factors. Beyond them, someone blurred or sharpened.
-SLIGHTLY, SOFTENED, SHARPENED = 1.13, 0.76, 2
+# Detail may change by the first factor. Resizers and codecs soften it more, and exports sharpen it.
+SLIGHTLY, SOFTENED = 1.07, 0.74
 OVERHANG = 2.5  # pixels that a resizer may cut off
 UNRELATED = 12  # times the noise that saving can add: this is no version of the same exposure
 RETOUCHED = 0.15  # the most of the frame that a retouch covers
-SIMILAR_STEPS = 1.25  # cameras adjust their tables from shot to shot
 
 
 def compare(a: int, first: CodedPicture, b: int, second: CodedPicture) -> Comparison:
@@ -45,6 +41,13 @@ def compare(a: int, first: CodedPicture, b: int, second: CodedPicture) -> Compar
         finding = Finding.PROBABLE
     likely = certain or (claim is back and finding == Finding.PROBABLE)
     return Comparison(finding, source if likely else None, claim.misfit)
+
+
+def prove_reduced(a: int, reduced: CodedPicture, copy: CodedPicture) -> Comparison | None:
+    """With picture `a` decoded at a reduced scale. None if it takes a comparison at full size."""
+    claim = Claim(*in_one_space(reduced, copy))
+    proved = claim.is_plain and _judge(claim) == Finding.COPY
+    return Comparison(Finding.COPY, a, claim.misfit) if proved else None
 
 
 def examine_edit(a: int, first: CodedPicture, b: int, second: CodedPicture) -> Comparison:
@@ -86,9 +89,7 @@ def _judge(claim: Claim) -> Finding:
     if changes.calm.novelty > UNRELATED * NOISE * (1 + copy.codec):
         return Finding.UNCLEAR
     softest = SOFTENED if prediction.resized or copy.codec else 1 / SLIGHTLY
-    sharpest = SHARPENED if prediction.resized else SLIGHTLY
-    # A coarse JPEG rounds the mean of a plain area by up to a sixteenth of its first step.
-    tint = changes.tint / max(TINT, float(copy.steps[0]) / 12)
+    sharpest, tint = 2 if prediction.resized else SLIGHTLY, changes.tint
     if tint > CHANGED or not softest < prediction.gain < sharpest:
         return Finding.FILTER if changes.noise <= UNRELATED / 4 else Finding.UNCLEAR
     spot = float(changes.spots.max())
@@ -98,17 +99,15 @@ def _judge(claim: Claim) -> Finding:
             return Finding.LOOKALIKE
         small = (changes.spots > 1).mean() <= RETOUCHED
         return Finding.RETOUCH if small and changes.noise <= CHANGED else Finding.UNCLEAR
-    peak = float(changes.peak.max()) / (PRINTED_PEAK if changes.printed else PEAK)
-    if copy.codec:
-        peak = max(peak, changes.colour_peak / COLOUR_PEAK)
     exact = claim.source.lossless and copy.lossless and not prediction.resized
     if exact and cv2.norm(claim.source.pixels, copy.pixels, cv2.NORM_INF) > 1:
         return Finding.PROBABLE
-    noise = max(changes.noise, changes.foreign_grain / FOREIGN_GRAIN)
     # At the same size a JPEG's steps vouch for luma, so only ink that has next to none is in doubt.
     legible = LEGIBLE * (5 if copy.jpeg and not prediction.resized else 1)
-    proved = max(spot, tint, peak, noise) <= 1 and changes.blurring <= legible
-    return Finding.COPY if proved else Finding.PROBABLE
+    doubtful = max(spot, tint, changes.noise) > 1
+    if doubtful or blurring(claim.source.lines, copy.luma, changes.expected) > legible:
+        return Finding.PROBABLE
+    return Finding.COPY
 
 
 def _two_exposures(onward: Claim, back: Claim) -> bool:
@@ -117,11 +116,12 @@ def _two_exposures(onward: Claim, back: Claim) -> bool:
     first, second = onward.source, onward.copy
     if first.shape != second.shape or first.format != second.format:
         return False
-    if not first.codec and min(onward.novelty, back.novelty) <= NOISE:
+    if not first.codec and min(c.prediction.sample.novelty for c in (onward, back)) <= NOISE:
         return False
     if first.jpeg and first.jpeg == second.jpeg:
         return True  # saving with the same tables leaves what was not edited as it was
     if min(onward.changes.noise, back.changes.noise) <= 1:
         return False
-    coarse, fine = sorted((first.steps.sum(), second.steps.sum()), reverse=True)
-    return bool(coarse <= SIMILAR_STEPS * fine or onward.changes.spots.max() > CHANGED)
+    # Cameras adjust their tables a little from shot to shot.
+    fine, coarse = sorted((first.steps.sum(), second.steps.sum()))
+    return bool(coarse <= 1.25 * fine or onward.changes.spots.max() > CHANGED)

@@ -8,33 +8,26 @@ import numpy as np
 
 from photoclust.matching.copies import blocks
 
-SIDE = 1200  # pixels at most, at which print is sought
+SIDE = 1400  # pixels at most, at which print is sought
 STROKE = 7  # pixels: ink is thinner than this
-FAINT = 6  # grey levels by which ink stands out at least
-# Times that ink is stronger than the marks above and below its line. Fine colour is rarer.
-ALONE, ALONE_IN_COLOUR = 5, 3
-MARGIN = 0.15  # the share of the frame, along each edge, in which stamps are put
+ALONE = 5, 5, 3, 3  # for each ink, times that it is stronger than the marks above and below it
+MARGIN = 0.2  # the share of the frame, along each edge, in which stamps are put
 
 
 class Line(NamedTuple):
-    corner: np.ndarray  # top and left, in shares of the frame
-    size: np.ndarray  # height and width, likewise
+    turns: int  # quarter turns that bring its edge to the top
+    corners: np.ndarray  # top and left, and bottom and right, in shares of the turned frame
     ink: np.ndarray  # 1 on the strokes
 
     def covers(self, other: "Line") -> bool:
-        ends = np.minimum(self.corner + self.size, other.corner + other.size)
-        shared = (ends - np.maximum(self.corner, other.corner)).clip(0)
-        return bool(shared.prod() > 0.75 * other.size.prod())
+        ours, theirs = self.corners, other.corners
+        shared = (np.minimum(ours[1], theirs[1]) - np.maximum(ours[0], theirs[0])).clip(0).prod()
+        return self.turns == other.turns and bool(shared > 0.75 * np.diff(theirs, axis=0).prod())
 
     def blurring(self, found: np.ndarray, expected: np.ndarray) -> float:
-        """The worst error of luma on the line, as a share of the ink's contrast in luma.
-
-        It is high if a stroke differs, and also if the copy is too small or coarse to show one.
-        Colour is stored too coarsely to vouch for a stroke.
-        """
-        ends = np.multiply([self.corner, self.corner + self.size], found.shape)
+        ends = self.corners * np.rot90(found, self.turns).shape
         place = tuple(map(slice, np.floor(ends[0]).astype(int), np.ceil(ends[1]).astype(int)))
-        found, expected = found[place], expected[place]
+        found, expected = (np.rot90(p, self.turns)[place].astype("f4") for p in (found, expected))
         ink = cv2.resize(self.ink, found.shape[::-1], interpolation=cv2.INTER_AREA)
         ink -= ink.mean()
         contrast = 2 * abs((ink * expected).mean()) / (ink.std() + 0.01)
@@ -42,37 +35,43 @@ class Line(NamedTuple):
         return float(np.abs(error).max() / (contrast + 1))
 
 
+def blurring(lines: list[Line], found: np.ndarray, expected: np.ndarray) -> float:
+    """The worst error of luma on a line, as a share of its ink's contrast in luma.
+
+    It is high if a stroke differs, and also if the copy is too small or coarse to show one. Colour
+    is stored too coarsely to vouch for a stroke. A line that was found several times, as by the
+    gaps between its strokes, counts by its clearest reading.
+    """
+    read = [(line, line.blurring(found, expected)) for line in lines]
+    return max((min(n for own, n in read if own.covers(line)) for line in lines), default=0)
+
+
 def lines_of_print(pixels: np.ndarray) -> list[Line]:
-    """In light, dark or warm ink. They may run down the frame, as on a photo that was turned."""
-    factor = 1 / -(-max(pixels.shape) // SIDE)
-    if min(pixels.shape[:2]) * factor < STROKE:
-        return []
-    small = cv2.resize(pixels, None, fx=factor, fy=factor, interpolation=cv2.INTER_AREA)
-    grey, red, blue = cv2.split(cv2.cvtColor(small, cv2.COLOR_RGB2YCrCb))
-    planes = grey, cv2.bitwise_not(grey), red, cv2.bitwise_not(blue)
-    found: list[tuple[tuple[int, int], np.ndarray]] = []
-    for plane, alone in zip(planes, [ALONE] * 2 + [ALONE_IN_COLOUR] * 2, strict=True):
-        marks = cv2.morphologyEx(plane, cv2.MORPH_TOPHAT, np.ones((STROKE, STROKE)))
-        strongest = cv2.dilate(marks, np.ones((3 * STROKE, 3 * STROKE)))
-        ink = (marks > np.maximum(strongest // 2, FAINT)).view(np.uint8)
-        found += _rows(ink, marks, alone)
-        found += [(at[::-1], own.T) for at, own in _rows(cv2.transpose(ink), marks.T, alone)]
-    return [
-        Line(np.divide(corner, grey.shape), np.divide(own.shape, grey.shape), own.astype("f4"))
-        for corner, own in found
-    ]
+    """In light, dark, red or yellow ink."""
+    while max(pixels.shape) > SIDE:
+        pixels = blocks.halved(pixels)
+    lines = []
+    for turns in range(4 if min(pixels.shape[:2]) * MARGIN > STROKE else 0):
+        turned = np.rot90(pixels, turns)
+        edge = turned[: round(len(turned) * MARGIN)]
+        grey, red, blue = cv2.split(cv2.cvtColor(edge, cv2.COLOR_RGB2YCrCb))
+        for plane, alone in zip((grey, 255 - grey, red, 255 - blue), ALONE, strict=True):
+            for corner, ink in _rows(plane, alone):
+                corners = np.array([corner, np.add(corner, ink.shape)]) / turned.shape[:2]
+                lines.append(Line(turns, corners, ink.astype(np.float32)))
+    return lines
 
 
-def _rows(
-    ink: np.ndarray, marks: np.ndarray, alone: float
-) -> Iterator[tuple[tuple[int, int], np.ndarray]]:
+def _rows(plane: np.ndarray, alone: float) -> Iterator[tuple[tuple[int, int], np.ndarray]]:
     """Bars of several tall, separate strokes, with an even top and bottom, that stand alone."""
+    marks = cv2.morphologyEx(plane, cv2.MORPH_TOPHAT, np.ones((STROKE, STROKE)))
+    strongest = cv2.dilate(marks, np.ones((3 * STROKE, 3 * STROKE)))
+    ink = (marks > np.maximum(strongest // 2, 6)).view(np.uint8)
     joined = cv2.morphologyEx(ink, cv2.MORPH_CLOSE, np.ones((1, 5 * STROKE)))
     bars = cv2.morphologyEx(joined, cv2.MORPH_OPEN, np.ones((5, 3 * STROKE)))
     for outline in cv2.findContours(bars, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]:
         left, top, width, height = cv2.boundingRect(outline)
-        inside = MARGIN < (top + height / 2) / len(ink) < 1 - MARGIN
-        if inside or not STROKE < height <= min(width / 3, 7 * STROKE):
+        if top + height == len(plane) or not STROKE < height <= min(width / 3, 7 * STROKE):
             continue
         columns, bottom = slice(left, left + width), top + height
         own = ink[top:bottom, columns]

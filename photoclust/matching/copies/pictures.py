@@ -1,6 +1,6 @@
-"""A picture at full size, with what its file says about its coding."""
+"""A decoded picture, with what its file says about its coding."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from typing import Self
 
@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 from PIL import Image
 
-from photoclust.files.decoding import Decoded, JpegCoding
+from photoclust.files.decoding import Decoded
 from photoclust.files.opening import upright
 from photoclust.files.tones import to_rgb
 from photoclust.matching.copies import blocks
@@ -16,28 +16,14 @@ from photoclust.matching.copies.lettering import Line, lines_of_print
 
 
 @dataclass(frozen=True, eq=False)
-class CodedPicture:
+class CodedPicture(Decoded):
     """What is derived from the pixels is kept, since one original meets many copies."""
 
-    pixels: np.ndarray  # uint8, height × width × 3, upright
-    format: str
-    jpeg: JpegCoding | None = None
-    lossless: bool = False
-    orientation: int = 1
-    profile: bytes | None = None  # ICC; None for sRGB
-    exposed: int = 0  # the number of pixels that its EXIF gives
+    lossless: bool
 
     @classmethod
     def of(cls, file: Decoded, *, lossless: bool) -> Self:
-        return cls(
-            file.pixels,
-            file.format,
-            file.jpeg,
-            lossless,
-            file.orientation,
-            file.profile,
-            file.exposed,
-        )
+        return cls(**{own.name: getattr(file, own.name) for own in fields(file)}, lossless=lossless)
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -72,9 +58,7 @@ class CodedPicture:
     @cached_property
     def colours(self) -> list[np.ndarray]:
         """Cr and Cb at half size, which is all the colour that most files store."""
-        whole = blocks.padded(self.pixels, side=2)
-        half = cv2.resize(whole, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
-        return list(cv2.split(cv2.cvtColor(half, cv2.COLOR_RGB2YCrCb)))[1:]
+        return list(cv2.split(cv2.cvtColor(blocks.halved(self.pixels), cv2.COLOR_RGB2YCrCb)))[1:]
 
     @cached_property
     def lines(self) -> list[Line]:

@@ -4,29 +4,23 @@ The model is fitted on a sample and then holds for the whole frame. Nothing is f
 no local change can be absorbed.
 """
 
+from collections.abc import Callable
+
 import cv2
 import numpy as np
 
-from photoclust.matching.copies import blocks, resampling
+from photoclust.matching.copies import blocks
 from photoclust.matching.copies.pictures import CodedPicture
-from photoclust.matching.copies.resampling import RUN, Axis, Pixels, resampled
+from photoclust.matching.copies.resampling import Axis, Pixels, box, point, resampled, smooth
 
-TILES = 7  # of the sample, along each side
+TILES, TILE = 5, 48  # the sample: so many tiles along each side, of so many pixels
 STRONG = 8  # weaker coefficients are often dropped, which would pull the fit towards a blur
-ALIGNED = 0.03  # pixels
-WORTH_A_PASS = 0.85  # a further view of the source must leave at most this much of the error
+EDGE = 6  # grey levels, from which sharpening with a threshold usually acts
 
 _SLOPE = np.array([[1, -8, 0, 8, -1]], np.float32) / 12
-
-
-def _kernels() -> np.ndarray:
-    """Softening and sharpening of any usual radius are sums of these. Each adds up to zero."""
-    one, near, far, wide = (cv2.getGaussianKernel(9, sigma) for sigma in (0.1, 0.7, 1, 1.8))
-    pairs = (one, near), (near, one), (one, far), (far, one), (near, near), (wide, wide)
-    return np.array([down * across.T - one * one.T for down, across in pairs], np.float32)
-
-
-_KERNELS = _kernels()
+# Softening and sharpening of any usual radius are sums of these blurs, down and across.
+_ONE, _NEAR, _FAR, _WIDE = (cv2.getGaussianKernel(9, s, cv2.CV_32F) for s in (0.1, 0.7, 1, 1.8))
+_BLURS = (_ONE, _NEAR), (_NEAR, _ONE), (_ONE, _FAR), (_FAR, _ONE), (_NEAR, _NEAR), (_WIDE, _WIDE)
 
 
 class Prediction:
@@ -39,50 +33,56 @@ class Prediction:
         sample = _busy_bands(copy)
         self._found = _spectra(_picked(copy.luma, sample))
         plain = self._aligned(sample) if self.resized else _picked(source.luma, sample)
-
         base = _spectra(plain)
-        terms = [_spectra(_filtered(plain, kernel)) for kernel in _KERNELS]
+        views = self._views() if self.resized else []
+        others = [cv2.sepFilter2D(plain, -1, across, down) for down, across in _BLURS]
+        others += [view(sample, plain) for view in views]
+        terms = np.array([_spectra(other) - base for other in others])
+        # Each view costs a pass over the whole frame, so only those that matter are kept.
         weights, error = self._solve(base, terms)
-        views = []
-        for view in resampling.VIEWS if self.resized else ():
-            term = _spectra(view(source.luma, self.axes, sample) - plain)
-            tried, left = self._solve(base, [*terms, term])
-            if left < WORTH_A_PASS * error:
-                terms.append(term)
-                views.append(view)
-                weights, error = tried, left
-        self._kernel = np.tensordot(weights[: len(_KERNELS)], _KERNELS, 1)
-        self._views = list(zip(views, weights[len(_KERNELS) :], strict=True))
+        kept = np.arange(len(terms)) < len(_BLURS)
+        own, left = self._solve(base, terms[kept])
+        # How much stronger the copy shows waves of about six pixels of the smaller picture
+        wave, kernel = np.cos(np.arange(-4, 5) * min(self.axes[0].spacing, 1)), _kernel(own)
+        self.gain = float((kernel.sum(axis=0) + kernel.sum(axis=1)) @ wave) / 2
+        if error < 0.9 * left:
+            kept |= np.abs(weights) * np.abs(terms).mean(axis=(1, 2)) > error / 8
+            own = self._solve(base, terms[kept])[0]
+        weights[~kept], weights[kept] = 0, own
+        self._kernel = _kernel(weights[: len(_BLURS)])
+        self._used = [pair for pair in zip(views, weights[len(_BLURS) :], strict=True) if pair[1]]
         # Saving at the same size filters nothing, so there the kernel only tells the gain.
         expected = base + np.tensordot(weights, terms, 1) if self.resized else base
         spectra = blocks.Spectra(self._found, expected, copy.steps)
         self.sample = spectra if self.resized else spectra.unedited()
 
     @property
-    def gain(self) -> float:
-        """How much stronger the copy shows waves of about six pixels of the smaller picture."""
-        wave = np.cos(np.arange(-4, 5) * min(self.axes[0].spacing, 1))
-        return 1 + float((self._kernel.sum(axis=0) + self._kernel.sum(axis=1)) @ wave) / 2
-
-    @property
     def overhang(self) -> float:
         """The most that an edge of the frame has moved, in pixels of the smaller picture."""
-        return max(
-            max(abs(start), abs(start + spacing * ours - theirs)) / max(spacing, 1)
-            for (start, spacing), ours, theirs in zip(
-                self.axes, self.copy.shape, self.source.shape, strict=True
-            )
-        )
+        start, spacing = np.transpose(self.axes)
+        end = start + spacing * self.copy.shape - self.source.shape
+        return float((np.abs([start, end]) / np.maximum(spacing, 1)).max())
 
     def whole(self) -> np.ndarray:
         if not self.resized:
-            return self.source.luma.astype(np.float32)
+            return self.source.luma
         pixels = [np.arange(length) for length in self.copy.shape]
-        plain = resampled(self.source.luma, self.axes, pixels)
-        result = plain + _filtered(plain, self._kernel)
-        for view, weight in self._views:
-            result += weight * (view(self.source.luma, self.axes, pixels) - plain)
+        plain = resampled(self.source.luma, self.axes, pixels, smooth)
+        result = _filtered(plain, self._kernel - sum(w for _, w in self._used) * _ONE * _ONE.T)
+        for view, weight in self._used:
+            cv2.scaleAdd(view(pixels, plain), float(weight), result, result)
         return result.clip(0, 255, out=result)
+
+    def _views(self) -> list[Callable[[Pixels, np.ndarray], np.ndarray]]:
+        """What no kernel makes of a smooth resize: aliasing, averaging light instead of grey
+        levels, and sharpening that spares the grain."""
+        luma, axes = self.source.luma, self.axes
+        return [
+            lambda pixels, _: resampled(luma, axes, pixels, point),
+            lambda pixels, _: resampled(luma, axes, pixels, box),
+            lambda pixels, _: resampled(luma, axes, pixels, smooth, power=2),
+            lambda _, plain: _with_sharper_edges(plain),
+        ]
 
     def _aligned(self, sample: Pixels) -> np.ndarray:
         """Programs disagree by a pixel or so on where the frame ends. Gauss-Newton finds it."""
@@ -90,13 +90,13 @@ class Prediction:
             (pixels / length - 0.5).astype(np.float32)
             for pixels, length in zip(sample, self.copy.shape, strict=True)
         )
-        plain = resampled(self.source.luma, self.axes, sample)
+        plain = resampled(self.source.luma, self.axes, sample, smooth)
         for _ in range(5):
             down, across = _filtered(plain, _SLOPE.T), _filtered(plain, _SLOPE)
-            softer = _filtered(plain, _KERNELS[-1])
+            softer = cv2.sepFilter2D(plain, -1, _WIDE, _WIDE) - plain
             terms = down, down * rows[:, None], across, across * columns, softer
-            weights, _ = self._solve(_spectra(plain), [_spectra(term) for term in terms])
-            if np.abs(weights[:4]).max() < ALIGNED:
+            weights, _ = self._solve(_spectra(plain), np.array([_spectra(term) for term in terms]))
+            if np.abs(weights[:4]).max() < 0.03:  # pixels
                 break
             self.axes = [
                 Axis(start + (shift - stretch / 2) * spacing, spacing * (1 + stretch / length))
@@ -104,13 +104,13 @@ class Prediction:
                     self.axes, weights[:4].reshape(2, 2).tolist(), self.copy.shape, strict=True
                 )
             ]
-            plain = resampled(self.source.luma, self.axes, sample)
+            plain = resampled(self.source.luma, self.axes, sample, smooth)
         return plain
 
-    def _solve(self, base: np.ndarray, terms: list[np.ndarray]) -> tuple[np.ndarray, float]:
+    def _solve(self, base: np.ndarray, terms: np.ndarray) -> tuple[np.ndarray, float]:
         """The terms' weights by robust least squares, and the mean error that they leave."""
         at = np.flatnonzero((np.abs(base) > np.maximum(self.copy.steps, STRONG)) & blocks.DETAIL)
-        design = np.array([term.ravel()[at] for term in terms], float)
+        design = terms.reshape(len(terms), -1).take(at, axis=1).astype(float)
         wanted, trust = (self._found - base).ravel()[at], np.ones(len(at))
         for _ in range(3):
             weighted = design * trust
@@ -122,28 +122,38 @@ class Prediction:
         return weights.astype(np.float32), error
 
 
+def _kernel(weights: np.ndarray) -> np.ndarray:
+    blurs = np.array([down * across.T - _ONE * _ONE.T for down, across in _BLURS])
+    return np.tensordot(weights, blurs, 1) + _ONE * _ONE.T
+
+
+def _with_sharper_edges(plain: np.ndarray) -> np.ndarray:
+    fine = plain - cv2.sepFilter2D(plain, -1, _FAR, _FAR)
+    return plain + fine * np.clip(np.abs(fine) - EDGE, 0, 1)
+
+
 def _busy_bands(picture: CodedPicture) -> Pixels:
     """Rows and columns that cross in tiles of whole blocks: the busiest in each part."""
     edges = np.abs(cv2.Laplacian(picture.luma[:: blocks.SIDE, :: blocks.SIDE], cv2.CV_32F))
-    inner = RUN // blocks.SIDE - 2
+    inner = TILE // blocks.SIDE - 2
     bands = []
     for axis, start in enumerate(picture.grid):
         busy = edges.sum(axis=1 - axis)
         tiles = np.resize(busy, (max((len(busy) - 2) // inner, 1), inner)).sum(axis=1)
         parts = np.array_split(np.arange(len(tiles)), min(TILES, len(tiles)))
         firsts = [start + (part[tiles[part].argmax()] * inner - 1) * blocks.SIDE for part in parts]
-        bands.append(np.add.outer(firsts, np.arange(RUN)).ravel().clip(0, picture.shape[axis] - 1))
+        bands.append(np.add.outer(firsts, np.arange(TILE)).ravel().clip(0, picture.shape[axis] - 1))
     return bands
 
 
 def _picked(plane: np.ndarray, pixels: Pixels) -> np.ndarray:
-    return plane[pixels[0]][:, pixels[1]].astype(np.float32)
+    return plane[pixels[0]].take(pixels[1], axis=1).astype(np.float32)
 
 
 def _spectra(tiles: np.ndarray) -> np.ndarray:
     """Each tile's outer blocks are left out: they are there for the kernels to reach into."""
-    count = RUN // blocks.SIDE
-    grid = tiles.reshape(-1, count, blocks.SIDE, tiles.shape[1] // RUN, count, blocks.SIDE)
+    count = TILE // blocks.SIDE
+    grid = tiles.reshape(-1, count, blocks.SIDE, tiles.shape[1] // TILE, count, blocks.SIDE)
     return blocks.spectra(grid[:, 1:-1, :, :, 1:-1].transpose(0, 1, 3, 4, 2, 5))
 
 

@@ -1,14 +1,11 @@
 """Reading a plane at any rows and columns, through one of a few windows."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
 from typing import NamedTuple
 
-import cv2
 import numpy as np
 
-RUN = 48  # neighbouring rows or columns that one matrix product gives
-EDGE = 6  # grey levels, from which sharpening with a threshold usually acts
+RUN = 16  # neighbouring rows or columns that one matrix product gives
 
 # A pixel's weight, from its distance and the spacing of the places read, both in pixels.
 Window = Callable[[np.ndarray, float], np.ndarray]
@@ -38,61 +35,40 @@ def point(distance: np.ndarray, _: float) -> np.ndarray:
 
 
 def resampled(
-    plane: np.ndarray, axes: Sequence[Axis], pixels: Pixels, window: Window = smooth
+    plane: np.ndarray, axes: Sequence[Axis], pixels: Pixels, window: Window, power: int = 1
 ) -> np.ndarray:
     """The rows and columns `pixels` of the picture that `axes` lay over `plane`, as float32.
 
-    Each `RUN` of them must be neighbours. Beyond the plane, its edge is repeated.
+    Each `RUN` of them must be neighbours. A `power` of 2 averages light instead of grey levels.
     """
-    down, across = (_weights(*each, window) for each in zip(plane.shape, axes, pixels, strict=True))
-    result = np.empty((len(down) * RUN, len(across) * RUN), np.float32)
-    for row, (rows, vertical) in enumerate(down):
-        band = plane[rows]
-        for column, (columns, horizontal) in enumerate(across):
-            tile = result[row * RUN : (row + 1) * RUN, column * RUN : (column + 1) * RUN]
-            tile[:] = vertical @ band[:, columns].astype(np.float32) @ horizontal.T
-    return result[: len(pixels[0]), : len(pixels[1])]
+    (tops, down), (lefts, across) = (
+        _weights(*each, window) for each in zip(plane.shape, axes, pixels, strict=True)
+    )
+    height, width = down.shape[2], across.shape[2]
+    read = np.unique(np.add.outer(lefts, np.arange(width)))
+    columns = read if len(read) < plane.shape[1] / 2 else slice(None)
+    bands = np.empty((len(tops), RUN, plane[0, columns].size), np.float32)
+    for top, weights, band in zip(tops, down, bands, strict=True):
+        rows = plane[top : top + height, columns].astype(np.float32)
+        np.matmul(weights, rows * rows if power == 2 else rows, out=band)
+    tall = bands.reshape(len(tops) * RUN, -1)[: len(pixels[0])]
+    result = np.empty((len(tall), len(lefts) * RUN), np.float32)
+    for run, left in enumerate(np.searchsorted(np.arange(plane.shape[1])[columns], lefts)):
+        np.matmul(tall[:, left : left + width], across[run].T, out=result[:, run * RUN :][:, :RUN])
+    result = result[:, : len(pixels[1])]
+    return np.sqrt(result.clip(0)) if power == 2 else result
 
 
-def _by_light(plane: np.ndarray, axes: Sequence[Axis], pixels: Pixels) -> np.ndarray:
-    light = cv2.LUT(plane, (np.arange(256) ** 2).astype(np.uint16))
-    return np.sqrt(resampled(light, axes, pixels).clip(0))
-
-
-def _with_sharper_edges(plane: np.ndarray, axes: Sequence[Axis], pixels: Pixels) -> np.ndarray:
-    plain = resampled(plane, axes, pixels)
-    fine = plain - cv2.GaussianBlur(plain, (7, 7), 1)
-    return plain + fine * np.clip(np.abs(fine) - EDGE, 0, 1)
-
-
-# What no kernel makes of a smooth resize: aliasing, averaging light instead of grey levels, and
-# sharpening that spares the grain.
-VIEWS: list[Callable[[np.ndarray, Sequence[Axis], Pixels], np.ndarray]] = [
-    partial(resampled, window=point),
-    partial(resampled, window=box),
-    _by_light,
-    _with_sharper_edges,
-]
-
-
-def _weights(
-    length: int, axis: Axis, pixels: np.ndarray, window: Window
-) -> list[tuple[slice, np.ndarray]]:
-    """For each run: the pixels that it reads, and a matrix of their weights."""
-    whole = np.pad(pixels, (0, -len(pixels) % RUN), "edge")
+def _weights(length: int, axis: Axis, pixels: np.ndarray, window: Window) -> list[np.ndarray]:
+    """For each run: the first pixel that it reads, and a matrix of weights from there on."""
+    whole = np.pad(pixels, (0, -len(pixels) % RUN), "edge").reshape(-1, RUN, 1)
     centres = np.clip(axis.start + (whole + 0.5) * axis.spacing - 0.5, 0, length - 1)
-    reach = int(np.ceil(3 * max(axis.spacing, 1)))
-    taps = centres.astype(int)[:, None] + np.arange(1 - reach, reach + 1)
-    weights = window((taps - centres[:, None]).astype(np.float32), axis.spacing)
-    weights /= weights.sum(axis=1, keepdims=True)
-    runs = []
-    for own, shares in zip(
-        taps.clip(0, length - 1).reshape(-1, RUN, 2 * reach),
-        weights.reshape(-1, RUN * 2 * reach),
-        strict=True,
-    ):
-        first, count = own[0, 0], own[-1, -1] + 1 - own[0, 0]
-        places = own - first + count * np.arange(RUN)[:, None]
-        matrix = np.bincount(places.ravel(), shares, RUN * count).reshape(RUN, count)
-        runs.append((slice(first, first + count), matrix.astype(np.float32)))
-    return runs
+    reach = int(np.ceil(max(axis.spacing, 1) * (3 if window is smooth else 1)))
+    count = min(2 * reach, length)
+    taps = np.clip(centres.astype(int) + 1 - reach, 0, length - count) + np.arange(count)
+    shares = window((taps - centres).astype(np.float32), axis.spacing)
+    span = (taps[:, -1, -1] - taps[:, 0, 0]).max() + 1
+    firsts = np.minimum(taps[:, 0, 0], length - span)
+    weights = np.zeros((len(whole), RUN, span), np.float32)
+    np.put_along_axis(weights, taps - firsts[:, None, None], shares / shares.sum(2)[..., None], 2)
+    return [firsts, weights]

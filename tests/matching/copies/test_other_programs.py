@@ -7,8 +7,7 @@ from PIL import Image, ImageDraw
 
 from photoclust.files import profiles
 from photoclust.files.decoding import decode
-from photoclust.matching.copies.comparison import FOREIGN_GRAIN, compare
-from photoclust.matching.copies.direction import Claim
+from photoclust.matching.copies.comparison import compare
 from photoclust.matching.copies.findings import Finding
 from tests import samples
 from tests.files.made import encoded, exif_of, run
@@ -145,11 +144,12 @@ def test_a_reduction_with_its_own_size_in_the_exif_is_still_a_copy():
     assert comparison(first, half)[:2] == (Finding.COPY, 1)
 
 
-def test_a_codec_that_kept_another_frames_grain_is_no_copy():
-    first, second = (jpeg(noisy(samples.photo("rocket"), 3, seed), 93) for seed in (1, 2))
-    own, other = (saved(encoded(opened(frame), "WEBP", quality=88)) for frame in (first, second))
-    grains = [Claim(saved(first), copy).changes.foreign_grain for copy in (own, other)]
-    assert grains[0] < FOREIGN_GRAIN < grains[1]
+@pytest.mark.parametrize("name", ["rocket", "cat"])
+def test_a_codec_that_kept_another_frames_grain_is_no_copy(name):
+    first, second = (jpeg(noisy(samples.photo(name), 3, seed), 93) for seed in (1, 2))
+    own, other = (encoded(opened(frame), "WEBP", quality=88) for frame in (first, second))
+    assert comparison(first, own).proves
+    assert not comparison(first, other).proves
 
 
 @pytest.mark.parametrize("name", ["coffee", "cat", "astronaut"])
