@@ -1,34 +1,98 @@
 """How many copies does the proof accept, and does any change pass for one?
 
-    python -m benchmarks.copy_proof [FOLDER]
+    python -m benchmarks.copy_proof [FOLDER] [--fit]
 
-Takes the JPEGs in FOLDER, or else scikit-image's samples, at up to 1,000 px and with no metadata.
+Takes the JPEGs in FOLDER, or else scikit-image's samples, at up to 900 px and with no metadata.
+`--fit` also prints the weights that these copies give the traces of `direction.py`.
 """
 
-import sys
+import argparse
+import random
 from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
 
-from PIL import Image
+import numpy as np
+from PIL import Image, ImageDraw
+from scipy.optimize import minimize
 
 from photoclust.files.decoding import decode
 from photoclust.matching.copies.comparison import compare
+from photoclust.matching.copies.direction import WEIGHTS, Claim
 from tests import samples
-from tests.matching.variants import CHANGES, COPIES, jpeg, opened, saved
+from tests.matching.variants import CHANGES, COPIES, jpeg, noisy, opened, retouched, saved
+from tests.samples import scaled
+
+CODECS = "WebP", "HEIC", "AVIF"
+INKS = (255, 150, 30, 255), (255, 255, 255, 255), (255, 220, 40, 255), (230, 40, 30, 255)
+FAINT_INKS = (20, 20, 20, 255), (255, 140, 30, 170), (255, 255, 255, 130)
+
+
+def stamps(picture: Image.Image, rng: random.Random, *, hard: bool) -> list[Image.Image]:
+    """Two that differ in one digit. A hard one may be small, faint and anywhere."""
+    size, ink = rng.randint(11 if hard else 14, 26), rng.choice(INKS + FAINT_INKS * hard)
+    corner = picture.width - 6 * size, picture.height - 2 * size
+    place = [rng.randint(10, end) for end in corner] if hard else corner
+    made = []
+    for digit in rng.choice(["83", "38", "56", "17", "09", "68", "21"]):
+        layer = Image.new("RGBA", picture.size, (*ink[:3], 0))
+        ImageDraw.Draw(layer).text(place, f"'98 7 1{digit}", ink, font_size=size)
+        made.append(Image.alpha_composite(picture.convert("RGBA"), layer).convert("RGB"))
+    return made
+
+
+def pairs(picture: Image.Image, number: int) -> Iterator[tuple[str, str, bytes, bytes]]:
+    """Each with its class and kind. The first file came first."""
+    rng, original = random.Random(number), jpeg(picture, (93, 85, 96)[number % 3])
+    for title, kinds in ("Copies", COPIES), ("Slight changes", CHANGES):
+        for kind, make in kinds.items():
+            yield title, kind, original, make(opened(original))
+    heic = COPIES["HEIC"](picture)
+    for kind in "quality 98", "half size", "enlarged":
+        yield "Copies", f"from HEIC, {kind}", heic, COPIES[kind](opened(heic))
+    for codec in CODECS:
+        save = COPIES[codec]
+        yield "Copies", f"enlarged as {codec}", original, save(scaled(opened(original), 1.5))
+        half = scaled(retouched(opened(original)), 0.5)
+        yield "Slight changes", f"retouch at half size as {codec}", original, save(half)
+        for title, hard in ("Another digit in a stamp", False), ("The same, hard", True):
+            first, second = stamps(picture, rng, hard=hard)
+            yield title, codec, jpeg(first, 93), save(scaled(second, rng.choice([1, 0.6])))
+    for sigma in 2, 5:
+        first, second = (jpeg(noisy(picture, sigma, seed), 93) for seed in (1, 2))
+        for kind in "progressive", CODECS[number % 3]:
+            half = COPIES[kind](scaled(opened(second), 0.5))
+            yield f"Another frame at half size, noise {sigma}", kind, first, half
+
+
+def fitted(traces: np.ndarray) -> np.ndarray:
+    """Logistic regression, with a weak pull towards zero."""
+    return minimize(lambda w: np.logaddexp(0, -traces @ w).sum() + w @ w / 120, WEIGHTS).x
+
 
 if __name__ == "__main__":
-    paths = sorted(Path(sys.argv[1]).glob("*.jpg")) if sys.argv[1:] else []
-    pictures = [Image.fromarray(decode(path, 1000).pixels) for path in paths]
-    pictures = pictures or [samples.photo(name) for name in samples.UNRELATED]
-    accepted, backwards = Counter[str](), Counter[str]()
-    for number, picture in enumerate(pictures):
-        original = jpeg(picture, (93, 85, 96)[number % 3])
-        for name, make in (COPIES | CHANGES).items():
-            verdict = compare(1, saved(original), 2, saved(make(opened(original))))
-            accepted[name] += verdict.proves
-            backwards[name] += verdict.proves and verdict.source == 2
-    for title, kinds in ("Copies", COPIES), ("Changes", CHANGES):
-        total = sum(accepted[name] for name in kinds)
-        print(f"{title}: {total} of {len(kinds) * len(pictures)} accepted")
-        for name in kinds:
-            print(f"  {name:32}{accepted[name]:3}, {backwards[name]} of them backwards")
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path, nargs="?")
+    parser.add_argument("--fit", action="store_true")
+    args = parser.parse_args()
+    paths = sorted(args.folder.glob("*.jpg")) if args.folder else []
+    pictures = [Image.fromarray(decode(path, 900).pixels) for path in paths]
+    tried, accepted, backwards = (Counter[tuple[str, str]]() for _ in range(3))
+    traces = []
+    for number, picture in enumerate(pictures or map(samples.photo, samples.UNRELATED)):
+        for title, kind, *files in pairs(picture, number):
+            first, second = map(saved, files)
+            found = compare(1, first, 2, second)
+            # Where the pixels leave a copy's order open, only tags could have it removed.
+            counts = found.proves and (title != "Copies" or found.source is not None)
+            for key in (title, ""), (title, kind):
+                tried[key] += 1
+                accepted[key] += counts
+                backwards[key] += found.proves and found.source == 2
+            if args.fit and title == "Copies" and kind != "PNG":
+                traces.append(Claim(first, second).traces() - Claim(second, first).traces())
+    for key in sorted(tried):
+        name = f"  {key[1]}" if key[1] else key[0]
+        print(f"{name:40}{accepted[key]:4} of {tried[key]:4} accepted, {backwards[key]} backwards")
+    if args.fit:
+        print("Weights:", fitted(np.array(traces)).round(1), "In use:", WEIGHTS)

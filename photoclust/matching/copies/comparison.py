@@ -12,7 +12,7 @@ from photoclust.matching.copies.pictures import CodedPicture, in_one_space
 from photoclust.matching.copies.turning_and_toning import turned_and_toned
 
 CHANGED = 2  # so many times a limit is a change; what lies between is doubtful
-LEGIBLE = 0.35  # of the contrast of a stamp's ink: an error beyond it could be another stroke
+LEGIBLE = 0.3  # of the contrast of a stamp's ink: an error beyond it could be another stroke
 # Detail may change by the first factor. Resizers and codecs soften it more, and exports sharpen it.
 SLIGHTLY, SOFTENED = 1.07, 0.74
 OVERHANG = 2.5  # pixels that a resizer may cut off
