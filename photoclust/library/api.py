@@ -143,12 +143,14 @@ class Library(Upkeep):
         marks: Iterable[Mark] = (),
         task: Task | None = None,
         on_results: Callable[[SearchResult], object] | None = None,
+        among: Sequence[Photo] | None = None,
     ) -> SearchResult:
         """Find a photo, or what is in `box`. `image` is a file, or full-size RGB pixels.
 
         `marks` on earlier hits refine it. `on_results` gets the hits each time that they firm up.
+        With `among`, only those photos are searched.
         """
-        values = image, box, top, list(marks), task or Task(), on_results
+        values = image, box, top, list(marks), task or Task(), on_results, among
         return self._recovery.run(lambda: self._searcher.search(*values))
 
     def prepare_search(self, image: PathLike | None = None) -> None:

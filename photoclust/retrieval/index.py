@@ -1,6 +1,7 @@
 """Scoring every indexed picture against a query."""
 
 from collections.abc import Sequence
+from copy import copy
 from functools import cached_property
 
 import numpy as np
@@ -41,6 +42,12 @@ class Index:
         self.live = np.isin(self.pictures, live)
         self._scoring = scoring(vocabulary, segments)
         self._first_rows = np.cumsum([0, *(len(segment.pictures) for segment in segments[:-1])])
+
+    def among(self, pictures: np.ndarray) -> "Index":
+        """The same, in which no other picture can be found."""
+        narrowed = copy(self)
+        narrowed.live = self.live & np.isin(self.pictures, pictures)
+        return narrowed
 
     def scores(self, features: Features, without: int = -1) -> np.ndarray:
         """By row. `without` is the query's own picture, which would soak up its votes."""

@@ -58,6 +58,12 @@ class Looks:
     stored: Appearances
     live: np.ndarray  # by row: whether it may be found
 
+    def among(self, pictures: np.ndarray) -> "Looks | None":
+        """What is ordinary is still told by the whole library."""
+        narrowed = Looks(self.stored, self.live & np.isin(self.stored.pictures, pictures))
+        vars(narrowed)["_statistics"] = self._statistics
+        return narrowed if narrowed.live.any() else None
+
     def of_wholes(self, whole: np.ndarray) -> np.ndarray:
         """Each row's cosine with a class token of length 1."""
         return _cosines(self.stored.wholes, whole) * self.live

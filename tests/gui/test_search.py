@@ -213,7 +213,7 @@ def test_find_similar_and_its_filters(qtbot, window, session, scanned):
     results.folder_chip.choose("trip", os.path.join(scanned, "photos", "trip", ""))
     assert names(results.grid) == ["elsewhere.jpg"]
     results.date_chip.choose("2021", ("2021-01-01", "2021-12-31"))
-    assert names(results.grid) == []
+    assert found(qtbot, session) == []
     results.body.notice.run()
     assert found(qtbot, session) == ["elsewhere.jpg"]
 

@@ -34,6 +34,7 @@ TOO_PLAIN = Notice(
 class Results(QFrame):
     close_requested = Signal()
     retry_requested = Signal()
+    filter_changed = Signal()
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
@@ -65,6 +66,11 @@ class Results(QFrame):
         self._show_regions(bool(self._settings.value("search/regions", False, bool)))
         for chip in self.folder_chip, self.date_chip:
             chip.chosen.connect(self._list_hits)
+            chip.chosen.connect(self.filter_changed)
+
+    @property
+    def filter(self) -> Filter:
+        return Filter(folder=self.folder_chip.value, days=self.date_chip.value)
 
     def begin(self, marks: Collection[tuple[Hit, bool]]) -> None:
         """Keep the old hits meanwhile, so that adjusting a box does not make the panel flash."""
@@ -137,7 +143,7 @@ class Results(QFrame):
     def _list_hits(self, *, keep_place: bool = False) -> None:
         if (result := self._shown) is None:
             return
-        wanted = Filter(folder=self.folder_chip.value, days=self.date_chip.value)
+        wanted = self.filter
         hits = [hit for hit in result.hits if wanted.accepts(hit.photo) and not result.too_plain]
         self.grid.set_contents(hit_contents(hits, self._wrong), keep_place=keep_place)
         self._footer.setVisible(bool(self.grid.contents))
@@ -156,8 +162,8 @@ class Results(QFrame):
     def _why_empty(self, result: SearchResult) -> Notice:
         if result.too_plain:
             return TOO_PLAIN
-        if result.hits:
-            text = "The filters hide everything that was found."
+        if self.filter != Filter():
+            text = "Nothing was found in that folder or at those dates."
             return Notice("funnel", "Nothing here", text, "Clear Filters", self._clear_filters)
         if result.total and not result.indexed:
             text = "The scan has not studied any photos yet. Results appear here once it has."

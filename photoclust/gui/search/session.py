@@ -7,6 +7,7 @@ from functools import partial
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from photoclust.errors import PhotoclustError
+from photoclust.gui.filters import Filter
 from photoclust.gui.jobs import Latest
 from photoclust.gui.scanning import ScanState
 from photoclust.gui.search.comparison import Comparison
@@ -18,7 +19,7 @@ from photoclust.gui.viewer.pictures import Viewable
 from photoclust.model import Box, Hit, Lack, Mark, Photo, SearchResult
 from photoclust.runtime.tasks import Task
 
-TOP = 200  # more than a screenful, since the filters choose among them
+TOP = 200
 PREPARE_DELAY_MS = 250  # not for photos that are only flicked past
 REPEAT_MS = 5000  # while a scan is adding to what can be searched
 DRAW_HINT = "Drag a box around anything to find it in your other photos"
@@ -95,6 +96,7 @@ class Session(QObject):
         self.hit_band.drawn.connect(self._drawn_on_hit)
         self.results.close_requested.connect(self.end)
         self.results.retry_requested.connect(self._run)
+        self.results.filter_changed.connect(self._run)
         for signal in grid.picked, grid.activated:
             signal.connect(lambda index: self._compare(grid.contents.details[index]))
         self._prepare_timer.timeout.connect(self._prepare)
@@ -136,7 +138,7 @@ class Session(QObject):
             self.results.begin(query.marks.values())
             marks = [Mark(hit.photo, right, hit.quad) for hit, right in query.marks.values()]
             show = partial(self.results.show_so_far, keep_place=keep_place)
-            work = partial(self._find, query.viewable, query.box, marks, show)
+            work = partial(self._find, query.viewable, query.box, marks, self.results.filter, show)
             self._searching.start(work, partial(self._found, query, keep_place), self._failed)
 
     def _find(
@@ -144,6 +146,7 @@ class Session(QObject):
         viewable: Viewable,
         box: Box | None,
         marks: list[Mark],
+        wanted: Filter,
         show: Callable[[SearchResult], None],
         task: Task,
     ) -> SearchResult:
@@ -155,10 +158,10 @@ class Session(QObject):
         def firmed(result: SearchResult) -> None:
             self._searching.post(task, partial(show, others(result)))
 
-        search = self._workspace.library.search
-        return others(
-            search(viewable.source, box, top=TOP, marks=marks, task=task, on_results=firmed)
-        )
+        photos = self._workspace.catalog.photos.value.items
+        among = None if wanted == Filter() else list(filter(wanted.accepts, photos))
+        search = partial(self._workspace.library.search, top=TOP, marks=marks, among=among)
+        return others(search(viewable.source, box, task=task, on_results=firmed))
 
     def _found(self, query: Query, keep_place: bool, result: SearchResult) -> None:
         self.results.finish(result, keep_place=keep_place)

@@ -51,10 +51,14 @@ class Searcher:
         marks: Sequence[Mark],
         task: Task,
         on_results: Callable[[SearchResult], object] | None,
+        among: Sequence[Photo] | None = None,
     ) -> SearchResult:
         snapshot, network = self._snapshots.current(), model_file.network()
         lack = Lack.MODEL if network is None else None if snapshot.looks else Lack.SCAN
         network = None if lack else network
+        wanted = None if among is None else {photo.id for photo in among}
+        if among is not None:
+            snapshot = snapshot.among(photo.picture for photo in among)
         examples = [_example(mark, snapshot) for mark in marks]
         steps: Iterable[list[Found]] = []
         with on_all_cores(task) as threads:
@@ -73,11 +77,17 @@ class Searcher:
                 if collection and not too_plain:
                     steps = search_region(collection, region, look, examples, top)
             empty = SearchResult([], too_plain, snapshot.indexed, snapshot.total, lack)
+
+            def result(found: list[Found]) -> SearchResult:
+                hits = self._hits(found, framing, snapshot)
+                hits = [hit for hit in hits if wanted is None or hit.photo.id in wanted]
+                return replace(empty, hits=hits[:top])
+
             found: list[Found] = []
             for found in steps:
                 if on_results:
-                    on_results(replace(empty, hits=self._hits(found, framing, snapshot)[:top]))
-        return replace(empty, hits=self._hits(found, framing, snapshot)[:top])
+                    on_results(result(found))
+        return result(found)
 
     def _collection(self, snapshot: Snapshot, threads: Threads) -> Collection | None:
         store = self._store

@@ -1,7 +1,8 @@
 """What can be searched at one moment of a scan."""
 
 import threading
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -35,6 +36,17 @@ class Snapshot:
     copies: dict[int, list[int]] = field(default_factory=dict)  # by original
     indexed: int = 0
     total: int = 0
+
+    def among(self, pictures: Iterable[int]) -> "Snapshot":
+        """With only these pictures to be found, or the originals that stand for them."""
+        wanted = np.array([self.originals.get(picture, picture) for picture in pictures], np.int64)
+        index, fine = self.index and self.index.among(wanted), self.fine_index
+        return replace(
+            self,
+            index=index if index and index.live.any() else None,
+            fine_index=fine and fine._replace(own=fine.own.among(wanted)),
+            looks=self.looks and self.looks.among(wanted),
+        )
 
 
 class Snapshots:

@@ -68,6 +68,16 @@ def test_a_box_is_outlined_in_every_photo_that_shows_it(album):
     assert result.indexed == result.total == len(library.photos())
 
 
+@pytest.mark.parametrize("box", [BOX, None])
+@pytest.mark.parametrize("name", ["busy.jpg", "view copy.jpg"])
+def test_a_search_among_some_photos_finds_what_better_hits_would_crowd_out(album, name, box):
+    library, query, _ = album
+    among = [p for p in library.photos() if p.name == name or p.name[0].isdigit()]
+    assert library.search(query, box, top=1).hits[0].photo.name != name
+    assert list(verified(library.search(query, box, top=1, among=among))) == [name]
+    assert library.search(query, box, among=[]).hits == []
+
+
 def test_a_box_is_found_in_a_mirrored_photo(album):
     cat = np.asarray(ImageOps.mirror(samples.photo("cat")))
     quad = verified(album[0].search(cat, (100, 50, 350, 250)))["cat.jpg"].quad
