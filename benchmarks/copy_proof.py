@@ -1,24 +1,20 @@
 """How many copies does the proof accept, and does any change pass for one?
 
-    python -m benchmarks.copy_proof [FOLDER] [--fit]
+    python -m benchmarks.copy_proof [FOLDER]
 
 Takes the JPEGs in FOLDER, or else scikit-image's samples, at up to 900 px and with no metadata.
-`--fit` also prints the weights that these copies give the traces of `direction.py`.
 """
 
-import argparse
 import random
+import sys
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-import numpy as np
 from PIL import Image, ImageDraw
-from scipy.optimize import minimize
 
 from photoclust.files.decoding import decode
 from photoclust.matching.copies.comparison import compare
-from photoclust.matching.copies.direction import WEIGHTS, Claim
 from tests import samples
 from tests.matching.variants import CHANGES, COPIES, jpeg, noisy, opened, retouched, saved
 from tests.samples import scaled
@@ -65,20 +61,10 @@ def pairs(picture: Image.Image, number: int) -> Iterator[tuple[str, str, bytes, 
             yield f"Another frame at half size, noise {sigma}", kind, first, half
 
 
-def fitted(traces: np.ndarray) -> np.ndarray:
-    """Logistic regression, with a weak pull towards zero."""
-    return minimize(lambda w: np.logaddexp(0, -traces @ w).sum() + w @ w / 120, WEIGHTS).x
-
-
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path, nargs="?")
-    parser.add_argument("--fit", action="store_true")
-    args = parser.parse_args()
-    paths = sorted(args.folder.glob("*.jpg")) if args.folder else []
+    paths = sorted(Path(sys.argv[1]).glob("*.jpg")) if sys.argv[1:] else []
     pictures = [Image.fromarray(decode(path, 900).pixels) for path in paths]
     tried, accepted, backwards = (Counter[tuple[str, str]]() for _ in range(3))
-    traces = []
     for number, picture in enumerate(pictures or map(samples.photo, samples.UNRELATED)):
         for title, kind, *files in pairs(picture, number):
             first, second = map(saved, files)
@@ -89,10 +75,6 @@ if __name__ == "__main__":
                 tried[key] += 1
                 accepted[key] += counts
                 backwards[key] += found.proves and found.source == 2
-            if args.fit and title == "Copies" and kind != "PNG":
-                traces.append(Claim(first, second).traces() - Claim(second, first).traces())
     for key in sorted(tried):
         name = f"  {key[1]}" if key[1] else key[0]
         print(f"{name:40}{accepted[key]:4} of {tried[key]:4} accepted, {backwards[key]} backwards")
-    if args.fit:
-        print("Weights:", fitted(np.array(traces)).round(1), "In use:", WEIGHTS)

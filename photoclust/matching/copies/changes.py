@@ -135,7 +135,8 @@ class Changes:
             return self.calm.novelty / float(np.hypot(NOISE, misfit))
         own = float(np.vdot(found - expected, found) / (np.vdot(found, found) + found.size + 1))
         means = blocks.rms(np.diff(self.calm.found[:, 0] - self.calm.expected[:, 0])) / 2**0.5
-        return max(own / OWN_SHARE, min(means / STRAY_MEANS, self.calm.novelty / CODEC_NOISE))
+        means /= STRAY_MEANS * (1 if self._prediction.resized else 1.15)  # reducing halves noise
+        return max(own / OWN_SHARE, min(means, self.calm.novelty / CODEC_NOISE))
 
     @cached_property
     def printed(self) -> bool:

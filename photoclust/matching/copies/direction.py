@@ -105,8 +105,9 @@ class Claim:
         source, copy = (as_stored(p.pixels[middle], turn) for p in (self.source, self.copy))
         options = {"qtables": list(map(list, coding.tables[:3])), "subsampling": coding.subsampling}
         Image.fromarray(source).save(buffer, "JPEG", **options)
-        saved = np.asarray(Image.open(buffer, formats=["JPEG"]))
-        return float(np.log(cv2.norm(saved, copy, cv2.NORM_L1) + 1000))
+        missed = cv2.absdiff(np.asarray(Image.open(buffer, formats=["JPEG"])), copy)
+        parts = cv2.resize(missed.astype(np.float32), (5, 5), interpolation=cv2.INTER_AREA)
+        return float(np.log(np.median(parts) + 0.002))  # an edit of one part does not count
 
 
 def likelier(onward: Claim, back: Claim) -> tuple[Claim, bool]:

@@ -182,7 +182,7 @@ def captioned(picture):
     return picture
 
 
-@pytest.mark.parametrize("quality", [80, 97])
+@pytest.mark.parametrize("quality", [80, 88, 97])
 @pytest.mark.parametrize(
     "edit",
     [
