@@ -82,8 +82,8 @@ class Moment(NamedTuple):
         """With the start of the year, month or day for what is unknown."""
         return self.clock + "0000-01-01T00:00:00"[len(self.clock) :]
 
-    def local(self) -> "Moment":
-        """If it is zoneless, in this computer's time zone."""
+    def local(self, minutes: int | None = None) -> "Moment":
+        """If it is zoneless, so many minutes ahead of UTC, or else in this computer's time zone."""
         if not self.zoneless:
             return self
         moment = datetime.fromisoformat(self.clock).replace(tzinfo=UTC)
@@ -91,7 +91,7 @@ class Moment(NamedTuple):
             offset = moment.astimezone().utcoffset() or timedelta()
         except (OSError, OverflowError):  # Windows knows no zones before 1970
             offset = timedelta()
-        minutes = offset // timedelta(minutes=1)
+        minutes = offset // timedelta(minutes=1) if minutes is None else minutes
         return Moment((moment + timedelta(minutes=minutes)).isoformat()[:19], minutes)
 
     def implies(self, other: "Moment") -> bool:

@@ -32,7 +32,7 @@ class _Contents(NamedTuple):
 
 
 _PARTS = {
-    Part.DATES: _Contents(1, "own_dates given_dates sidecar_facts dated_folders"),
+    Part.DATES: _Contents(2, "own_dates given_dates sidecar_facts dated_folders"),
     Part.PROOFS: _Contents(
         4,
         "sketches copy_candidates preview_changes copy_comparisons edit_comparisons"

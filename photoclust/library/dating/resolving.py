@@ -12,6 +12,7 @@ from photoclust.files.moments import Dated, Moment, Source, stored_dates
 from photoclust.files.name_dates import date_in_name
 from photoclust.files.sidecars import read_sidecar
 from photoclust.files.statements import Said
+from photoclust.library.dating.zones import Zones
 from photoclust.logs import tolerating
 from photoclust.runtime.tasks import Activity, Task
 from photoclust.store import dates
@@ -69,15 +70,19 @@ def _resolve_folder(
     # A video that the scan took as an item is no Live Photo's clip.
     companions = Companions(lambda _: sizes, lambda path: path not in marks)
     known = dates.file_inputs(store, (file.id for file in files))
+    zones = Zones(file.dates for file in files)
+    zones_mark = _hash(zones.stated)
     for file in files:
         path = os.fsdecode(file.path)
         own = companions.of(path) if has_sidecars else []
         sidecars = [(_SOURCES[kind], c.path) for kind in _SOURCES for c in own if c.kind == kind]
-        inputs = _hash(file[1:], [(at, marks[at]) for _, at in sidecars])
+        may_be_utc = not file.dates or "Z" in file.dates
+        inputs = _hash(file[1:], [(at, marks[at]) for _, at in sidecars], may_be_utc and zones_mark)
         # While its drive is away, what its sidecars said still holds.
         if known.get(file.id) != inputs and not (file.offline and file.id in known):
             said = list(_read(sidecars))
-            source, date = _date(file, os.path.basename(path), [each for _, each in said])
+            source, moment = _date(file, os.path.basename(path), [each for _, each in said])
+            date = zones.local(moment).clock if moment else None
             yield Own(file.id, inputs, date, source), _facts(file.id, said) if said else None
         task.advance()
 
@@ -88,7 +93,7 @@ def _read(sidecars: list[tuple[Source, str]]) -> Iterator[tuple[Source, Said]]:
             yield source, read_sidecar(path)
 
 
-def _date(file: Undated, name: str, sidecars: list[Said]) -> tuple[Source, str | None]:
+def _date(file: Undated, name: str, sidecars: list[Said]) -> tuple[Source, Moment | None]:
     found = [*stored_dates(file.dates), *(date for said in sidecars for date in said.dates)]
     found = [date for date in found if _is_meant(date.moment, file)]
     if not found and (named := date_in_name(name)):
@@ -97,8 +102,7 @@ def _date(file: Undated, name: str, sidecars: list[Said]) -> tuple[Source, str |
         found = [Dated(Source.SAVED, Moment(file.saved))]
     if not found:
         return Source.FILE, None
-    source, moment = min(found, key=lambda date: _RANKS[date.source])
-    return source, moment.local().clock
+    return min(found, key=lambda date: _RANKS[date.source])
 
 
 def _is_meant(moment: Moment, file: Undated) -> bool:

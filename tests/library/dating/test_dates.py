@@ -170,3 +170,14 @@ def test_the_commands(album):
     assert run("date", path, "--clear")["taken_from"] == "takeout"
     run("date", path, "--shift", "soon", status=2)
     run("date", path, "--set", "soon", status=1)
+
+
+def test_a_date_in_utc_takes_the_zone_of_a_photo_from_that_day(album):
+    album.scan({"PXL_20230731_200000000.jpg": picture(1), "PXL_20230805_200000000.jpg": picture(2)})
+    at_home = dated(album)
+    in_tokyo = exif_of(detail={36867: "2023:08:01 07:00:00", 36881: "+09:00"})
+    album.scan({"camera.jpg": picture(3, exif=in_tokyo)})
+    assert dated(album) == at_home | {
+        "camera.jpg": ("2023-08-01T07:00:00", "exif"),
+        "PXL_20230731_200000000.jpg": ("2023-08-01T05:00:00", "name"),
+    }
