@@ -13,6 +13,7 @@ NEAR = 12  # grey levels between two frames, root mean square
 _BLANK = 4  # frames with less contrast are found in any video
 _SKETCH_SIDE = 3
 _LOOSENESS = 2  # a neighbour may be three times as far as the true one, and copies are far nearer
+_LEAF = 32
 _BATCH = 20_000
 
 
@@ -43,7 +44,10 @@ def alike_videos(videos: Sequence[np.ndarray], asking: np.ndarray) -> Iterator[t
     if len(usable) < 2:
         return
     sketches = np.concatenate([_sketches(batch) for batch in batches])[usable]
-    tree, found = KDTree(sketches, 32, balanced_tree=False), []
+    # In the tree's order, one frame's search finds in the processor's cache what the last one read.
+    order = KDTree(sketches, _LEAF, balanced_tree=False).indices
+    usable, sketches = usable[order], sketches[order]
+    tree, found = KDTree(sketches, _LEAF, balanced_tree=False), []
     asked = np.flatnonzero(asking[owners[usable]])
     # A video's own frames are often each other's nearest.
     count = min(len(usable), NEIGHBOURS + max(map(len, videos)))
@@ -57,14 +61,15 @@ def alike_videos(videos: Sequence[np.ndarray], asking: np.ndarray) -> Iterator[t
         found.append(np.column_stack([distances, owners[ours], owners[theirs]])[distances <= NEAR])
     partners: dict[int, set[int]] = {}
     table = np.concatenate(found)
-    for video, other in table[np.argsort(table[:, 0], kind="stable"), 1:].astype(int).tolist():
+    for video, other in table[np.lexsort(table.T[::-1]), 1:].astype(int).tolist():
         if len(own := partners.setdefault(video, set())) < PARTNERS and other not in own:
             own.add(other)
             yield video, other
 
 
 def _distances(first: np.ndarray, second: np.ndarray) -> np.ndarray:
-    return np.sqrt(np.square(first.astype(np.float32) - second).mean(axis=(-3, -2, -1)))
+    gaps = np.subtract(first, second, dtype=np.float32)
+    return np.sqrt(np.einsum("...yxc,...yxc->...", gaps, gaps) / (3 * FRAME_SIDE**2))
 
 
 def _grey(frames: np.ndarray) -> np.ndarray:
