@@ -210,7 +210,7 @@ class Catalog(QObject):
         photos = self._library.items()
         if not _share(old.items, photos):
             return old
-        moments = np.fromiter((moment(photo) for photo in photos), MOMENT, len(photos))
+        moments = np.fromiter(map(moment, photos), MOMENT, len(photos))
         years = np.unique(moments.astype("S4").view(">u4"))[::-1].astype(">u4").view("S4")
         videos = sum(photo.duration is not None for photo in photos)
         return Photos(photos, moments, [year.decode() for year in years], videos)
@@ -265,6 +265,8 @@ def _share(old: list[Any], new: list[Any]) -> bool:
 
     Otherwise dropping the old list would free every photo at once, with all threads waiting.
     """
+    if not old:
+        return bool(new)
     known = {item.id: item for item in old}
     differ = len(old) != len(new)
     for index, item in enumerate(new):

@@ -8,6 +8,7 @@ import os
 import sys
 from collections.abc import Iterable, Sequence
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import xxhash
 
@@ -25,6 +26,7 @@ _PHOTOS = f"{_ITEMS} AND duration IS NULL"
 _DIRECTLY_IN = "path >= ?1 AND path < ?2 AND NOT instr(substr(path, length(?1) + 1), ?3)"
 _LISTING = f"""SELECT path, size FROM files WHERE state != 'missing' AND {_DIRECTLY_IN}
     UNION ALL SELECT path, size FROM other_files WHERE {_DIRECTLY_IN}"""
+_PICTURES = WeakKeyDictionary[Store, tuple[tuple[int, int], list[int]]]()
 _AMONG = "IN (SELECT value FROM json_each(?))"
 
 
@@ -117,7 +119,11 @@ def digests_of(store: Store, photos: Iterable[Photo]) -> dict[int, bytes]:
 
 def pictures(store: Store) -> list[int]:
     """The sorted ids of pictures that have a present or offline photo."""
-    return sorted({row[0] for row in store.db.execute(f"SELECT files.picture FROM {_PHOTOS}")})
+    state = revision(store), _value(store, "SELECT count(*) FROM contents")
+    if (known := _PICTURES.get(store)) is None or known[0] != state:  # most stages of a scan ask
+        rows = store.db.execute(f"SELECT files.picture FROM {_PHOTOS}")
+        known = _PICTURES[store] = state, sorted({picture for (picture,) in rows})
+    return list(known[1])
 
 
 def file_counts(store: Store) -> dict[int, int]:
@@ -232,17 +238,21 @@ def _photos(store: Store, clauses: str, values: Sequence[object] = ()) -> list[P
         WHERE state != 'missing' {clauses}""",
         values,
     )
-    return [
-        Photo._make(
-            (
-                *(*row[:2], os.fsdecode(row[2]), *row[3:10], bool(row[10]), bool(row[11])),
-                *(row[12], row[13] and os.fsdecode(row[13])),
-                # Most photos then share their strings, which saves memory.
-                *(row[8] if row[8] == row[14] else Moment(row[14]).full, sys.intern(row[15])),
-            )
-        )
-        for row in rows
-    ]
+    # Written out, since a start waits for this loop. Photos share their strings, to save memory.
+    make, shared, found = Photo._make, sys.intern, []
+    coding, errors = sys.getfilesystemencoding(), sys.getfilesystemencodeerrors()
+    for (
+        file, picture, path, size, modified, width, height, kind,
+        taken, camera, damaged, offline, duration, clip, date, source,
+    ) in rows:  # fmt: skip
+        fields = (
+            file, picture, path.decode(coding, errors), size, modified, width, height, shared(kind),
+            taken, camera and shared(camera), damaged == 1, offline == 1, duration,
+            clip and clip.decode(coding, errors),
+            taken if taken == date else Moment(date).full, shared(source),
+        )  # fmt: skip
+        found.append(make(fields))
+    return found
 
 
 def _value(store: Store, query: str, values: Sequence[object] = ()) -> Any:
