@@ -4,6 +4,7 @@ import hashlib
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -70,11 +71,23 @@ def _clustered(
 ) -> tuple[np.ndarray, Clusterings]:
     component = components(count, edges).astype(np.int64)
     clusters, clusterings = np.zeros(count, np.int64), {}
-    for chosen in _split(component[edges[:, 0]]):
-        nodes, local = np.unique(edges[chosen], return_inverse=True)
-        key = hashlib.sha256(local.astype(np.int32).tobytes() + weights[chosen].tobytes()).digest()
-        labels = known.get(key) or markov_clusters(len(nodes), local, weights[chosen]).tobytes()
-        clusterings[key], clusters[nodes] = labels, np.frombuffer(labels, np.int32)
+    # Each component's nodes are numbered from 0, in their order.
+    nodes = np.argsort(component, kind="stable")
+    node_starts = component[nodes].searchsorted(np.arange(component.max(initial=-1) + 2))
+    numbers = np.empty(count, np.int32)
+    numbers[nodes] = np.arange(count) - node_starts[component[nodes]]
+    order = np.argsort(component[edges[:, 0]], kind="stable")
+    parts, edge_starts = np.unique(component[edges[order, 0]], return_index=True)
+    local, weights = numbers[edges[order]], weights[order]
+    for part, span in zip(
+        parts.tolist(), pairwise([*edge_starts.tolist(), len(edges)]), strict=True
+    ):
+        own, chosen = nodes[node_starts[part] : node_starts[part + 1]], slice(*span)
+        key = hashlib.sha256(local[chosen].tobytes() + weights[chosen].tobytes()).digest()
+        labels = (
+            known.get(key) or markov_clusters(len(own), local[chosen], weights[chosen]).tobytes()
+        )
+        clusterings[key], clusters[own] = labels, np.frombuffer(labels, np.int32)
     return component * count + clusters, clusterings
 
 

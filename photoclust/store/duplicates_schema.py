@@ -88,3 +88,8 @@ def note_what_groups_are_drawn_from(db: Database) -> None:
             path BLOB PRIMARY KEY, inputs INTEGER NOT NULL, by_file TEXT NOT NULL
         )"""
     )
+
+
+@cache()
+def note_grouped_edits(db: Database) -> None:
+    db.execute("CREATE TABLE grouped_edits (digest BLOB NOT NULL)")

@@ -5,6 +5,7 @@ import os
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
+from photoclust.files.content import digest_of
 from photoclust.store.among import Among, execute_among
 from photoclust.store.database import Store
 
@@ -53,6 +54,24 @@ def remarks(store: Store) -> Iterator[tuple[Any, ...]]:
         """SELECT a, b, 'checked', finding, source FROM edit_comparisons
         UNION ALL SELECT a, b, 'compared', 0, 0 FROM copy_comparisons"""
     )
+
+
+def edits_digest(store: Store) -> bytes:
+    """Of all that matching adds to what the first pass knows of duplicates."""
+    edits = store.db.execute("SELECT a, b, change, inliers FROM links WHERE relation = 'edit'")
+    checks = store.db.execute("SELECT * FROM edit_comparisons")
+    return digest_of(repr((sorted(edits), checks.fetchall())).encode())
+
+
+def grouped_edits(store: Store) -> bytes:
+    """The `edits_digest` as it was at the last regrouping."""
+    return b"".join(digest for (digest,) in store.db.execute("SELECT * FROM grouped_edits"))
+
+
+def note_grouped_edits(store: Store, digest: bytes) -> None:
+    with store.writing() as db:
+        db.execute("DELETE FROM grouped_edits")
+        db.execute("INSERT INTO grouped_edits VALUES (?)", [digest])
 
 
 def signatures(store: Store) -> dict[int, int]:

@@ -41,7 +41,7 @@ _PARTS = {
     Part.VIDEOS: _Contents(2, "video_tracks same_videos searched_videos video_pairs"),
     Part.GROUPS: _Contents(
         4,
-        "duplicate_members lookalikes precedence grouped_pictures folder_traits"
+        "duplicate_members lookalikes precedence grouped_pictures grouped_edits folder_traits"
         " scene_members scene_levels scene_graph clusterings",
     ),
     Part.DESCRIPTIONS: _Contents(2, "descriptions", (Part.VOCABULARY, Part.MARKINGS)),

@@ -88,9 +88,8 @@ class Attached:
         facts = self._facts
         if photo.id not in facts or keeper.id not in facts:
             facts = catalog.facts_of(self._store, [photo, keeper])
-        inside, kept = (
-            facts[p.id].account if p.id in facts else Account() for p in (photo, keeper)
-        )
+        inside = facts[photo.id].account if photo.id in facts else Account()
+        kept = facts[keeper.id].account if keeper.id in facts else Account()
         ours = self.beside(photo)
         if not ours and not any(inside.beyond(kept)):
             return Loss(files, Account(), False)

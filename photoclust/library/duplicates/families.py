@@ -35,6 +35,7 @@ class Families:
         self.link_targets = catalog.link_targets(store)
         self._roles = [(os.fsencode(folder), "preferred") for folder in choices.preferred]
         self._roles += [(os.fsencode(folder), "protected") for folder in choices.protected]
+        self._standings: dict[int, tuple[int, ...]] = {}
 
     def pictures(self) -> set[int]:
         """Those of every family with more than one file."""
@@ -108,6 +109,11 @@ class Families:
             family.sort(key=lambda file: (self._standing(file.photo), places.get(file.photo.id, 0)))
 
     def _standing(self, photo: Photo) -> tuple[int, ...]:
+        if (known := self._standings.get(photo.id)) is None:
+            known = self._standings[photo.id] = self._judged(photo)
+        return known
+
+    def _judged(self, photo: Photo) -> tuple[int, ...]:
         """Choices order the files with the best pixels. They never put a lesser copy first."""
         choices = self.choices
         return (

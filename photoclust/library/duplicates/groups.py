@@ -21,6 +21,7 @@ def regroup_duplicates(store: Store) -> None:
     # A verdict or a choice needs no lock, so one may arrive while the groups are being built.
     while True:
         obeyed, known = read_choices(store), grouped.signatures(store)
+        edits = grouped.edits_digest(store)
         signatures, precedence = find_clusters(store, Families(store, obeyed))
         outdated = {own for picture, own in signatures.items() if known.get(picture) != own}
         due = {picture: own for picture, own in signatures.items() if own in outdated}
@@ -31,6 +32,7 @@ def regroup_duplicates(store: Store) -> None:
                 grouped.save_signatures(store, known.keys() - signatures, due)
                 grouped.save_precedence(store, precedence.places)
                 grouped.save_traits(store, precedence.traits)
+                grouped.note_grouped_edits(store, edits)
                 give_dates(store)
                 return
 

@@ -14,7 +14,9 @@ from photoclust.partition import Partition
 from photoclust.store import (
     catalog,
     duplicates,
+    grouped,
     links,
+    milestones,
     resemblances,
     rivals,
     scenes,
@@ -28,7 +30,10 @@ LOOKALIKE_SCORE, LOOKALIKE_INLIERS = 0.99999, 200
 
 
 def regroup(store: Store) -> None:
-    regroup_duplicates(store)
+    # The stage that proves copies ends with regrouping them, so after it only edits can be new.
+    proved = "copies" in milestones.reached(store)
+    if not proved or grouped.edits_digest(store) != grouped.grouped_edits(store):
+        regroup_duplicates(store)
     regroup_scenes(store)
 
 

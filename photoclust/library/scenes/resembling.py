@@ -8,7 +8,7 @@ import numpy as np
 
 from photoclust.features import colour
 from photoclust.grouping.weighing import PLACE_SECONDS, RESEMBLANCE, ends_of
-from photoclust.logs import tolerating
+from photoclust.logs import log
 from photoclust.matching.verification import confidence
 from photoclust.retrieval import neighbours
 from photoclust.retrieval.index import Index
@@ -56,9 +56,12 @@ def _successive(store: Store, pictures: np.ndarray) -> dict[tuple[int, int], flo
     rows, shots = {picture: row for row, picture in enumerate(pictures.tolist())}, list[Shot]()
     for picture, camera, taken in resemblances.capture_times(store):
         if picture in rows:
-            with tolerating(f"Reading the capture time {taken!r}", ValueError):
-                time = datetime.fromisoformat(taken).replace(tzinfo=None)
-                shots.append((camera, time, rows[picture]))
+            try:
+                shots.append(
+                    (camera, datetime.fromisoformat(taken).replace(tzinfo=None), rows[picture])
+                )
+            except ValueError:
+                log.info("The capture time %r cannot be read", taken)
     at_once = Counter(shot[:2] for shot in shots)
     shots = [shot for shot in shots if at_once[shot[:2]] <= MOST_AT_ONCE]
     return {
