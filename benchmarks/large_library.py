@@ -10,12 +10,14 @@ import argparse
 import os
 import re
 import shutil
+import signal
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
 import uuid
+from collections.abc import Callable
 from contextlib import closing, suppress
 from functools import partial
 from pathlib import Path
@@ -26,7 +28,7 @@ from benchmarks.timing import cpu_seconds, seconds
 from photoclust.library.scenes import matchables
 from photoclust.library.search.indexing import current_index
 from photoclust.retrieval.candidates import shortlist
-from photoclust.store import catalog
+from photoclust.store import catalog, milestones
 from photoclust.store.database import Store
 
 ADDED_PAIRS, ADDED_TWICE, ADDED_SIZE = 45, 10, (4000, 3000)
@@ -41,16 +43,18 @@ class Cost(NamedTuple):
         return f"{self.seconds:.1f} s, {self.processor:.1f} s of CPU, at most {self.megabytes} MB"
 
 
-def cost_of(library: Path, *arguments: object) -> Cost:
+def cost_of(library: Path, *arguments: object, until: Callable[[], bool] = lambda: False) -> Cost:
+    """The command is interrupted once `until` says so."""
     call = [sys.executable, "-m", "photoclust", *map(str, arguments), "--library", str(library)]
     started, peaks = time.perf_counter(), [0]
 
     def run() -> None:
         with subprocess.Popen(call, stdout=subprocess.DEVNULL) as process:
-            while process.poll() is None:
+            while process.poll() is None and not until():
                 peaks.append(_kilobytes(process.pid))
                 time.sleep(0.05)
-        assert process.returncode == 0
+            assert not process.returncode
+            process.send_signal(signal.SIGINT)
 
     processor = cpu_seconds(run)
     return Cost(time.perf_counter() - started, processor, max(peaks) // 1000)
@@ -99,8 +103,25 @@ def adding(home: Path) -> None:
     cost_of(home / "library", "scan")
 
 
+def relearn(home: Path) -> None:
+    """In a copy, until the new vocabulary has its first segments. The rest repeats that."""
+    with tempfile.TemporaryDirectory(dir=home) as scratch:
+        library = Path(shutil.copytree(home / "library", Path(scratch, "library")))
+        with closing(Store(library)) as store:
+            with store.writing() as db:
+                db.execute("UPDATE vocabularies SET pictures = 1")
+            milestones.forget(store, "index")
+            query = """SELECT count(*) FROM segments JOIN vocabularies
+                ON vocabularies.name = vocabulary WHERE NOT active"""
+
+            def has_filed_enough() -> bool:
+                return store.db.execute(query).fetchall()[0][0] > 1
+
+            print(f"The start of a relearn: {cost_of(library, 'scan', until=has_filed_enough)}")
+
+
 if __name__ == "__main__":
-    steps = {step.__name__: step for step in (rescan, candidates, plan, adding)}
+    steps = {step.__name__: step for step in (rescan, candidates, plan, adding, relearn)}
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("home", type=Path, metavar="DIR")
     parser.add_argument("--steps", nargs="+", choices=steps, default=steps)
