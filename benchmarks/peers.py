@@ -79,10 +79,13 @@ def compare(folder: Path, scratch: Path) -> None:
     for path in _photos(folder):
         path.read_bytes()  # so that no one is the first to wait for the disk
     quick = command_seconds(scratch / "quick", "scan", folder, "--quick")
+    groups = command_seconds(scratch / "groups", "scan", folder, "--groups")
     full = command_seconds(scratch / "full", "scan", folder)
     rows = [
         ("scan --quick", quick, _found(scratch / "quick")),
+        ("scan --groups", groups, _found(scratch / "groups")),
         ("scan", full, _found(scratch / "full")),
+        ("rescan", command_seconds(scratch / "full", "scan", folder), "-"),
     ]
     for name in PEERS:
         if find_spec(name):
@@ -91,7 +94,7 @@ def compare(folder: Path, scratch: Path) -> None:
             print(f"{name} is not installed", file=sys.stderr)
     print(f"{'':14}{'seconds':>8}{'× --quick':>11}{'× scan':>8}{'duplicates':>12}")
     for name, taken, found in rows:
-        print(f"{name:14}{taken:8.1f}{taken / quick:11.2f}{taken / full:8.2f}{found:>12}")
+        print(f"{name:14}{taken:8.2f}{taken / quick:11.2f}{taken / full:8.2f}{found:>12}")
 
 
 def _run_peer(name: str, folder: Path, scratch: Path) -> tuple[float, str]:
