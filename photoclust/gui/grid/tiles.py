@@ -38,6 +38,8 @@ BADGES = {
 class Tiles:
     """Squares with no captions: the most photos at a glance. Other looks derive from this."""
 
+    veils_rejects = True
+
     def __init__(self, thumbnails: Thumbnails) -> None:
         self.thumbnails = thumbnails
         self.title_font = theme.font(1.15, strong=True)
@@ -73,7 +75,7 @@ class Tiles:
         return rect
 
     def paint_flag(self, painter: QPainter, frame: QRectF, flag: Flag) -> None:
-        if flag is Flag.REJECT:
+        if flag is Flag.REJECT and self.veils_rejects:
             veil = QColor(theme.CANVAS)
             veil.setAlphaF(REJECT_VEIL)
             fill_rounded(painter, frame, veil, RADIUS)

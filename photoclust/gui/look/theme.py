@@ -3,7 +3,7 @@
 from importlib.resources import files
 from string import Template
 
-from PySide6.QtCore import QObject, Qt
+from PySide6.QtCore import QDir, QObject, Qt
 from PySide6.QtGui import QColor, QFont, QFontInfo, QPalette
 from PySide6.QtWidgets import QApplication
 
@@ -78,6 +78,7 @@ class Theme(QObject):
         if QFontInfo(QApplication.font()).family() == BARE_FONT:
             QApplication.setFont(QFont(BETTER_FONTS, BODY_POINTS))
         QApplication.setStyle("Fusion")
+        QDir.setSearchPaths("look", [str(files(__package__))])  # for the style sheet's pictures
         self.choose(choice)
         QApplication.styleHints().colorSchemeChanged.connect(self._apply)
 

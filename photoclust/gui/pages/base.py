@@ -62,7 +62,7 @@ class Page(QWidget):
         """Only a finished scan can say that there is nothing to find."""
         scanner = self.workspace.scanner
         if scanner.problem:
-            text = wording.breakable(wording.printable(scanner.problem))
+            text = wording.printable(scanner.problem)
             return Notice("warning-circle", "The scan failed", text, "Try Again", scanner.rescan)
         if scanner.state == ScanState.STOPPED:
             text = "The scan was stopped before it found anything to show here."

@@ -14,6 +14,7 @@ class FlaggedPage(PhotosPage):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.flag_chip.hide()
+        self.grid.tiles.veils_rejects = False  # here they get a last look before they go
         self.while_scanning = self.when_empty = Notice(self.icon, self.none, self.how)
 
     def total(self) -> int:

@@ -99,6 +99,8 @@ class Results(QFrame):
     def fail(self, reason: str) -> None:
         self._stop_waiting()
         self.title.setText("Search")
+        self.coverage.clear()
+        self._footer.hide()
         text, retry = wording.printable(reason), self.retry_requested.emit
         self.body.show_notice(
             Notice("warning-circle", "Could not search", text, "Try Again", retry)

@@ -16,7 +16,7 @@ from photoclust.library import setting_texts
 from photoclust.library.presets import PRESET_VALUES
 from photoclust.model import Settings
 
-WIDTH, HEIGHT = 640, 490
+WIDTH, HEIGHT = 640, 470
 MANY = 100  # with fewer photos, the empty library is much of the size
 RESCAN = "Your photos will be matched again. Your decisions and names are kept."
 
@@ -79,7 +79,7 @@ class SettingsDialog(QDialog):
         cards = column(*self.presets.values(), spacing=8)
         parts = row(question, STRETCH, self._custom), 2, cards
         storage = 10, Label("Storage", scale=1.15, strong=True), self.room
-        rest = *storage, 4, row(self.disclosure, STRETCH), self._advanced, STRETCH
+        rest = 4, row(self.disclosure, STRETCH), self._advanced, *storage, STRETCH
         self._scroller = QScrollArea(widgetResizable=True)
         self._scroller.setFrameShape(QFrame.Shape.NoFrame)
         self._scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -92,7 +92,7 @@ class SettingsDialog(QDialog):
         body = frame(column(self._scroller, margins=(0, 0, 0, 1)), "bar")
         self.setLayout(column(body, footer))
         self.save.setDefault(True)
-        self.setMinimumSize(WIDTH - 80, HEIGHT - 210)
+        self.setMinimumSize(WIDTH - 80, HEIGHT - 190)
         self.resize(WIDTH, HEIGHT)
 
     def _change(self, changes: dict[str, str]) -> None:

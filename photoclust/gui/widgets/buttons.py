@@ -128,6 +128,7 @@ class Chip(QPushButton):
                 QStyle.ControlElement.CE_PushButtonBevel, option, painter, self
             )
             ink = theme.ACCENT if self.property("active") else theme.TEXT
+            ink = ink if self.isEnabled() else theme.FAINT
             room = QRectF(self.rect()).adjusted(12, 0, -23, 0)
             draw_text(painter, room, self._label, self.font(), ink)
             caret = QRect(self.width() - 21, self.height() // 2 - 6, 12, 12)

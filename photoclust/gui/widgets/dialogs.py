@@ -44,10 +44,7 @@ def message(parent: QWidget | None, title: str, *lines: str) -> QMessageBox:
     box.setText(tooltip(*heading))
     box.setInformativeText("".join(map(tooltip, lines)))
     box.setAccessibleName(printable(title))
-    box.setStyleSheet(
-        f"#qt_msgbox_label {{ font-weight: 600; min-width: {width}px; }}"
-        f"#qt_msgbox_informativelabel {{ color: {theme.MUTED.name()}; }}"
-    )
+    box.setStyleSheet(f"#qt_msgbox_label {{ font-weight: 600; min-width: {width}px; }}")
     return box
 
 

@@ -5,12 +5,13 @@ from typing import NamedTuple
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent
-from PySide6.QtWidgets import QStackedWidget, QWidget
+from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
 
 from photoclust.gui.look import theme
 from photoclust.gui.widgets.boxes import STRETCH, column, row
 from photoclust.gui.widgets.buttons import push_button
 from photoclust.gui.widgets.labels import Glyph, Label
+from photoclust.gui.wording import breakable
 
 TEXT_WIDTH = 420
 TOAST_MS = 4000
@@ -58,7 +59,7 @@ class NoticeStack(QStackedWidget):
         if notice:
             self._glyph.show_icon(notice.icon)
             self._title.setText(notice.title)
-            self._text.setText(notice.text)
+            self._text.setText(breakable(notice.text))
             self._button.setText(notice.button)
             self._button.setVisible(bool(notice.button))
         focused = self.hasFocus()
@@ -70,9 +71,9 @@ class NoticeStack(QStackedWidget):
 
 
 class Toast(Label):
-    """A line that floats at the foot of its parent for a moment."""
+    """A line that floats at the foot of a window's pages for a moment."""
 
-    def __init__(self, parent: QWidget) -> None:
+    def __init__(self, parent: QMainWindow) -> None:
         super().__init__()
         self._area = parent
         self.setParent(parent)
@@ -86,7 +87,7 @@ class Toast(Label):
         self.setText(text)
         self.adjustSize()
         left = (self._area.width() - self.width()) // 2
-        self.move(left, self._area.height() - self.height() - 56)
+        self.move(left, self._area.centralWidget().geometry().bottom() - self.height() - 56)
         self.show()
         self.raise_()
         self._timer.start()
