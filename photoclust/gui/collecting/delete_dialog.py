@@ -3,8 +3,7 @@
 from collections import Counter
 from typing import NamedTuple
 
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QPainter
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog
 
 from photoclust.gui import wording
@@ -24,7 +23,7 @@ from photoclust.model import Album, Flag
 
 TILE_SIZE, WIDTH, MOST_HEIGHT = 104, 600, 420
 SECTIONS = {
-    ONLY_FILE: "No other file stays",
+    ONLY_FILE: "Without a duplicate",
     LESSER_STAYS: "Only a lesser or edited version stays",
     DUPLICATE_STAYS: "An equal or better file stays",
 }
@@ -124,10 +123,8 @@ class DeleteDialog(QDialog):
 
 
 class _SmallTiles(Tiles):
+    veils_rejects = False  # this is the last look at them
+
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace.thumbnails)
         self.title_font, self.metrics = theme.font(strong=True), Metrics(margin=20, header=42)
-
-    def paint_flag(self, painter: QPainter, frame: QRectF, flag: Flag) -> None:
-        """A reject is not veiled: this is the last look at it."""
-        self.paint_badge(painter, frame, flag)

@@ -79,9 +79,6 @@ class Tiles:
             veil = QColor(theme.CANVAS)
             veil.setAlphaF(REJECT_VEIL)
             fill_rounded(painter, frame, veil, RADIUS)
-        self.paint_badge(painter, frame, flag)
-
-    def paint_badge(self, painter: QPainter, frame: QRectF, flag: Flag) -> None:
         badge = QRectF(frame.right() - FLAG_SIZE - 6, frame.top() + 6, FLAG_SIZE, FLAG_SIZE)
         fill_rounded(painter, badge, theme.SCRIM, FLAG_SIZE / 2)
         icon(*FLAG_ICONS[flag]).paint(painter, badge.adjusted(5, 5, -5, -5).toRect())

@@ -34,6 +34,7 @@ RAISED = _themed("#ffffff", "#2f2f33")
 STAGE = _themed("#e9e9ec", "#0f0f10")
 HOVER = _themed("#e9e9ed", "#37373c")
 LINE = _themed("#dedee3", "#3a3a3f")
+RIM = _themed("#dedee3", "#4c4c53")  # of a button, which may lie on a card of its own colour
 EDGE = _themed("#26000000", "#1fffffff")  # of a picture, which may be as pale or dark as its page
 TEXT = _themed("#1c1c1f", "#ededf0")
 MUTED = _themed("#66666f", "#a0a0a9")
