@@ -1,3 +1,4 @@
+import gc
 import shutil
 
 import pytest
@@ -7,6 +8,15 @@ from photoclust.gui.assembly import open_window
 from photoclust.library.api import Library
 from tests import samples
 from tests.gui.driving import settle, wait
+
+
+@pytest.fixture(autouse=True)
+def garbage_on_the_main_thread():
+    """As in the application: a collection on a worker would destroy Qt's objects there."""
+    gc.disable()
+    yield
+    gc.collect(1)
+    gc.enable()
 
 
 @pytest.fixture
