@@ -40,6 +40,7 @@ class CleanupPage(Page):
         super().__init__(workspace)
         self._runner = Runner.of(workspace)
         self._planning, self._adding = Latest(workspace.jobs), Latest(workspace.jobs)
+        self._asking = Latest(workspace.jobs)  # its own, so that a new plan does not drop a click
         self._own_ticks = Ticks()  # of the proposed plan, kept while picked files are shown
         self._leave: Callable[[], object] | None = None  # set while they are
         self._replace = True  # the next plan is shown whatever it holds
@@ -60,7 +61,7 @@ class CleanupPage(Page):
 
     @property
     def settled(self) -> bool:
-        work = self._planning, self.lists, self._adding, self._runner
+        work = self._planning, self.lists, self._adding, self._asking, self._runner
         return not any(each.busy for each in work)
 
     @property
@@ -115,6 +116,7 @@ class CleanupPage(Page):
         self.lists.compare_requested.connect(self._compare)
         self.summary.tick_requested.connect(lambda lot, on: self._tick(lot.files, on))
         self.table.toggled.connect(self._add_up)
+        self.table.toggled.connect(self._asking.cancel)
         self.handlers = {
             "select all": self.all_button.click,
             "select none": self.none_button.click,
@@ -174,6 +176,7 @@ class CleanupPage(Page):
         self._tick(self.ticks.sheet.rows.keys() if everything else self.lists.files, ticked)
 
     def _tick(self, files: Set[int], ticked: bool) -> None:
+        self._asking.cancel()
         self.ticks.tick(files, ticked)
         self._add_up()
 
@@ -211,7 +214,7 @@ class CleanupPage(Page):
         def work(task: object) -> tuple[Plan, list[str]]:
             return (plan := _ticked(whole, files)), cleanup.emptied(plan)
 
-        self._adding.start(work, lambda result: self._confirm(*result))
+        self._asking.start(work, lambda result: self._confirm(*result))
 
     def _confirm(self, plan: Plan, emptied: list[str]) -> None:
         def run(confirmed: Plan) -> None:

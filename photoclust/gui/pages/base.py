@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QBoxLayout, QFrame, QWidget
+from PySide6.QtWidgets import QBoxLayout, QFrame, QLayout, QWidget
 
 from photoclust.gui import wording
 from photoclust.gui.scanning import ScanState
@@ -47,8 +47,10 @@ class Page(QWidget):
         """The page's title with `tools` at its right."""
         titles = frame(column(self.heading, self.subheading, spacing=2))
         titles = frame(row(back, titles)) if back else titles
+        tool_row = row(*tools)
+        tool_row.setSizeConstraint(QLayout.SizeConstraint.SetFixedSize)  # a tool shows at once
         rows: list[Part] = [
-            Flow(TITLE_WIDTH, titles, frame(row(*tools))),
+            Flow(TITLE_WIDTH, titles, frame(tool_row)),
             *([below] if below else []),
         ]
         return frame(column(*rows, spacing=12, margins=(24, 16, 24, 12)), "bar")
