@@ -30,7 +30,7 @@ from photoclust.gui.pages.albums import AlbumsPage
 from photoclust.gui.smoothness import smooth_interpreter
 from photoclust.library.albums.takeout import take_in_albums
 from photoclust.library.api import Library
-from photoclust.model import Flag, Photo
+from photoclust.model import Flag
 from photoclust.store.catalog_updates import CatalogUpdate, OtherFile, save
 from photoclust.store.database import Store
 
@@ -120,9 +120,6 @@ def time_window(library: Library) -> None:
         stalls = "".join(f"{1000 * gap:9.0f} ms" for gap in np.diff(turns, axis=0).max(axis=0))
         print(f"{what:32}{turns[-1][1] - turns[0][1]:8.2f} s{stalls}", flush=True)
 
-    def flag(chosen: Callable[[], list[Photo]], kind: Flag | None) -> None:
-        flagger.set(chosen(), kind)
-
     print(f"{'longest stall by:':32}{'(all CPU)':>10}{'main':>12}{'process':>12}{'clock':>12}")
     report("showing all photos", lambda: None)
     report("scrolling alone", lambda: None)
@@ -131,12 +128,13 @@ def time_window(library: Library) -> None:
     report("clearing it", photos.name_field.clear)
     report("a step of the scrubber", lambda: photos.scrubber.step(1, years=True))
     photos.grid.select_all()
+    commands = {action.iconText(): action for action in workspace.commands.menus["Photo"].actions()}
     for kind in Flag.REJECT, None:
         depth = flagger.editor.depth
-        act = partial(flag, workspace.selection.photos, kind)
+        act = commands["Reject" if kind else "Unflag"].trigger
         report(f"flagging all: {kind}", act, lambda depth=depth: flagger.editor.depth > depth)
         if kind:
-            one = partial(flag, lambda: catalog.photos.value.items[:1], Flag.FAVOURITE)
+            one = partial(flagger.set, catalog.photos.value.items[:1], Flag.FAVOURITE)
             report(
                 "flagging one among them", one, lambda depth=depth: flagger.editor.depth > depth + 1
             )

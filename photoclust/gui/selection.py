@@ -19,8 +19,13 @@ class Selection(QObject):
         photo: Photo | None,
         member: Member | None = None,
         photos: Callable[[], list[Photo]] | None = None,
+        files: Callable[[], list[int]] | None = None,
     ) -> None:
-        """`photo` is the current one. `photos` lists all, on demand since there may be many."""
+        """`photo` is the current one. `photos` lists all, on demand since there may be many.
+
+        `files` lists their ids, if it can do that without visiting each photo.
+        """
         self.photo, self.member = photo, member
         self.photos = photos or (lambda: [photo] if photo else [])
+        self.files = files or (lambda: [each.id for each in self.photos()])
         self.changed.emit()

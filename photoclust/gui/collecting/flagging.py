@@ -26,10 +26,13 @@ class Flagger(QObject):
         super().__init__(workspace)
         self._library, self._feed, self.editor = workspace.library, workspace.catalog.flags, editor
 
-    def set(self, photos: Sequence[Photo], flag: Flag | None, notice: str = "") -> None:
+    def set(self, photos: Sequence[Photo], flag: Flag | None) -> None:
+        self.set_files([photo.id for photo in photos], flag)
+
+    def set_files(self, chosen: Sequence[int], flag: Flag | None, notice: str = "") -> None:
         """It shows at once, and is stored in the background."""
         feed, save, before = self._feed, self._library.flags.save, self._feed.value
-        files = [photo.id for photo in photos if before.get(photo.id) is not flag]
+        files = [file for file in chosen if before.get(file) is not flag]
 
         def work() -> dict[int, Flag | None]:
             try:
@@ -46,11 +49,12 @@ class Flagger(QObject):
 def add_flag_commands(window: MainWindow, flagger: Flagger) -> None:
     workspace, flags = window.workspace, window.workspace.catalog.flags
 
-    def toggle(flag: Flag | None, photos: list[Photo]) -> None:
-        if all(flags.value.get(photo.id) is flag for photo in photos):
+    def toggle(flag: Flag | None, current: list[Photo]) -> None:
+        files = workspace.selection.files()  # far quicker than listing the photos
+        if flag and all(flags.value.get(file) is flag for file in files):
             flag = None
-        several = NOTICES[flag].format(wording.count(len(photos), "photo"))
-        flagger.set(photos, flag, several if len(photos) > 1 else "")
+        several = NOTICES[flag].format(wording.count(len(files), "photo"))
+        flagger.set_files(files, flag, several if len(files) > 1 else "")
         tick()
 
     def tick() -> None:
@@ -59,7 +63,7 @@ def add_flag_commands(window: MainWindow, flagger: Flagger) -> None:
             action.setChecked(photo is not None and flags.value.get(photo.id) is flag)
 
     def add(text: str, flag: Flag | None, *keys: str) -> QAction:
-        command = PhotoCommand(text, partial(toggle, flag), keys, False, lambda _: window.browsing)
+        command = PhotoCommand(text, partial(toggle, flag), keys, True, lambda _: window.browsing)
         return workspace.commands.add_for_photos(command)
 
     actions = {

@@ -41,6 +41,9 @@ class Picks:
             return self.current
         return int(self.selected.argmax()) if self.selected.any() else None
 
+    def files(self) -> list[int]:
+        return self._contents.ids[self.selected].tolist()
+
     def photos(self) -> list[Photo]:
         return [self._contents.photos[index] for index in np.flatnonzero(self.selected).tolist()]
 

@@ -123,7 +123,8 @@ class PhotoGrid(QAbstractScrollArea):
         if index is None:
             selection.set(None)
             return
-        selection.set(self.contents.photos[index], self.contents.member(index), self.picks.photos)
+        photo, member = self.contents.photos[index], self.contents.member(index)
+        selection.set(photo, member, self.picks.photos, self.picks.files)
         lines = filter(None, self._describe(index))
         description = wording.printable(". ".join(lines))
         if description != self.accessibleDescription():
