@@ -87,7 +87,8 @@ class Toast(Label):
         self.setText(text)
         self.adjustSize()
         left = (self._area.width() - self.width()) // 2
-        self.move(left, self._area.centralWidget().geometry().bottom() - self.height() - 56)
+        pages = self._area.centralWidget() or self._area
+        self.move(left, pages.geometry().bottom() - self.height() - 56)
         self.show()
         self.raise_()
         self._timer.start()
