@@ -77,7 +77,8 @@ class Changes:
             at = np.flatnonzero(error > least)
             allowed = np.broadcast_to(least, error.shape).flat[at] + _usual(error, busy, at)
             worst[at] = np.maximum(worst[at], error.take(at) / allowed / limit)
-        return worst
+        # Among more cells the worst is worse by chance. On a page any of them could be a digit.
+        return worst if self.printed else worst / max(worst.size / 30_000, 1) ** 0.07
 
     def _loose(self) -> np.ndarray:
         """The cells near a clipped pixel, or in a block that the frame's edge cuts."""
