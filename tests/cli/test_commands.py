@@ -60,7 +60,8 @@ def test_groups_pairs_and_clean_agree(home):
 
 @pytest.mark.parametrize("command", ["groups", "pairs", "clean"])
 def test_a_name_stays_text_on_one_line(home, command):
-    assert r"-[red]copy\n\x1b[2J\t\udcff.jpg" in run(home, command).stdout
+    escaped = repr(ODD_NAME)[1:-1]
+    assert escaped in run(home, command).stdout
 
 
 def test_pairs_are_tab_separated(home):

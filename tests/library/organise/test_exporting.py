@@ -44,7 +44,8 @@ def parcel_of(photos, *names):
 
 
 def contents(folder):
-    return {str(p.relative_to(folder)): p.read_bytes() for p in folder.rglob("*") if p.is_file()}
+    files = filter(Path.is_file, folder.rglob("*"))
+    return {file.relative_to(folder).as_posix(): file.read_bytes() for file in files}
 
 
 def test_copies_keep_their_bytes_dates_and_companions(library, photos, folder, tmp_path):
@@ -91,9 +92,11 @@ def test_any_text_makes_one_visible_name(text):
 
 def test_a_file_that_has_gone_is_reported_and_the_rest_go_on(library, photos, tmp_path):
     os.remove(photos[0].path)
+    with pytest.raises(FileNotFoundError) as gone:
+        os.lstat(photos[0].path)
     done = library.organise.export(parcel_of(photos, ""), "folders", tmp_path / "out")
     assert [(file.path, file.reason) for file in done.failed] == [
-        (photos[0].path, os.strerror(errno.ENOENT))
+        (photos[0].path, gone.value.strerror)
     ]
     assert (done.photos, len(contents(done.path))) == (2, 4)
 
@@ -182,7 +185,7 @@ def test_the_contact_sheet_needs_nothing_else_and_shows_names_as_text(library, p
     parser.handle_data = texts.append
     done = library.organise.export(parcel_of(photos, "<script>x</script>"), "html", tmp_path)
     parser.feed(done.path.read_text("utf-8"))
-    assert {"<script>x</script>", '=<b>"caf?",\n.jpg'} <= set(texts)
+    assert {"<script>x</script>", ODD.replace("\udce9", "?")} <= set(texts)
     assert not {"script", "link", "b"} & {tag for tag, _ in tags}
     sources = [attributes["src"] for _, attributes in tags if "src" in attributes]
     jpegs = [base64.b64decode(s.removeprefix("data:image/jpeg;base64,")) for s in sources]
