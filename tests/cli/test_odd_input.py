@@ -5,6 +5,7 @@ import json
 import pytest
 
 from tests.cli.test_commands import home, run
+from tests.systems import WINDOWS
 
 __all__ = ["home"]
 
@@ -16,7 +17,10 @@ PHOTO = "photos/motorcycle.jpg"
     "line",
     [
         '{"image": "a\\u0000b"}',
-        '{"image": "a\\ud800"}',
+        pytest.param(
+            '{"image": "a\\ud800"}',
+            marks=pytest.mark.skipif(WINDOWS, reason="On Windows a file can have this name"),
+        ),
         f'{{"image": "a", "box": [0, 0, 1, {HUGE}]}}',
         f'{{"image": "a", "box": [0, 0, 1, {"9" * 5000}]}}',
         '{"image": "a", "box": [0, 0, 1, NaN]}',
