@@ -1,7 +1,9 @@
 """Moving a file out of the way and back. It keeps its volume, and nothing is overwritten."""
 
+import ctypes
 import errno
 import os
+import stat
 import sys
 from collections.abc import Container, Iterator
 from contextlib import suppress
@@ -155,6 +157,10 @@ def _to_quarantine(path: str, home: Path, batch: str) -> str:
     place = _quarantine_place(path, home, batch)
     try:
         os.makedirs(os.path.dirname(place), exist_ok=True)
+        if sys.platform == "win32":  # where a leading dot hides nothing
+            ctypes.windll.kernel32.SetFileAttributesW(
+                str(home / QUARANTINE), stat.FILE_ATTRIBUTE_HIDDEN
+            )
         rename(path, place)
     except OSError:
         tidy(place)

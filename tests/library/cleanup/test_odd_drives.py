@@ -123,6 +123,14 @@ def test_the_real_recycle_bin_is_measured(tmp_path):
     assert recycle_bin._quota(volume) < shutil.disk_usage(volume).total
 
 
+@pytest.mark.skipif(sys.platform != "win32", reason="Elsewhere its name hides it")
+def test_the_quarantine_is_hidden(album, monkeypatch):
+    monkeypatch.setattr(trash, "QUARANTINE", "no dot")  # Wine would hide one
+    album.scan({"cat.jpg": CAT, "cat 2.jpg": CAT})
+    album.apply()
+    assert (album.folder / "no dot").stat().st_file_attributes & stat.FILE_ATTRIBUTE_HIDDEN
+
+
 def test_piped_output_takes_any_name(album):
     album.scan({"Кот.jpg": CAT, "猫の写真.jpg": CAT})
     call = [sys.executable, "-m", "photoclust", "groups", "--library", album.library.path]
