@@ -130,7 +130,7 @@ def test_culling_steps_from_burst_to_burst_and_asks_once(qtbot, library, folder,
     assert len(list(folder.iterdir())) == 6
     qtbot.mouseClick(question.move_button, LEFT)
     wait(qtbot, lambda: len(window.workspace.catalog.photos.value.items) == 4)
-    assert (window.page.title, len(list(folder.iterdir()))) == ("Scenes", 4)
+    assert (window.page.title, len(list(folder.glob("*.jpg")))) == ("Scenes", 4)
 
 
 def test_a_lone_photo_says_what_culling_needs(qtbot, browsing):

@@ -1,4 +1,5 @@
 import csv
+import os
 import threading
 
 from PySide6.QtCore import Qt
@@ -22,7 +23,7 @@ def start_export(qtbot, window, folder, what=0, how=COPIES):
 
 
 def copies(folder):
-    return sorted(str(path.relative_to(folder)) for path in folder.rglob("*.jpg"))
+    return sorted(path.relative_to(folder).as_posix() for path in folder.rglob("*.jpg"))
 
 
 def test_the_selected_group_is_copied(qtbot, browsing, folder):
@@ -40,7 +41,7 @@ def test_search_hits_are_listed(qtbot, browsing, folder):
     dialog = start_export(qtbot, browsing, folder, how=LIST)
     wait(qtbot, lambda: dialog.exported)
     rows = csv.DictReader((folder / "Search results.csv").read_text("utf-8-sig").splitlines())
-    assert [row["path"].rsplit("/")[-1] for row in rows] == ["ride 10.jpg"]
+    assert [os.path.basename(row["path"]) for row in rows] == ["ride 10.jpg"]
 
 
 def test_a_refusal_leaves_the_choices_open(qtbot, browsing, album, folder):
