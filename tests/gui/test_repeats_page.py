@@ -1,9 +1,11 @@
+import os
 import shutil
 
 from PySide6.QtCore import Qt
 
 from tests import samples
 from tests.gui.driving import LEFT, go, press, settle, wait
+from tests.systems import odd_name
 
 
 def test_a_repeated_folder_is_explained_viewed_and_offered_for_clean_up(
@@ -15,16 +17,17 @@ def test_a_repeated_folder_is_explained_viewed_and_offered_for_clean_up(
     page = go(qtbot, window, "Repeated Folders")
     assert page.body.notice.title == "No repeated folders"
 
-    shutil.copytree(folder / "trip", folder / "<b>old", copy_function=shutil.copy)
+    old = odd_name("<b>old")
+    shutil.copytree(folder / "trip", folder / old, copy_function=shutil.copy)
     window.workspace.scanner.rescan()
     wait(qtbot, lambda: len(window.workspace.catalog.duplicates.value.items) == 2)
     settle(qtbot, window)
     wait(qtbot, lambda: page.model.folders and len(page.model.folders[0].pairs) == 2)
     assert page.model.index(0).data() == (
-        "photos/<b>old. Holds the same photos as photos/trip. Identical files"
+        f"photos{os.sep}{old}. Holds the same photos as photos{os.sep}trip. Identical files"
     )
     qtbot.keyClick(page.list, Qt.Key.Key_Return)
-    assert window.viewer.view.viewable.source == str(folder / "<b>old" / "cat.jpg")
+    assert window.viewer.view.viewable.source == str(folder / old / "cat.jpg")
     press(qtbot, Qt.Key.Key_Escape)
 
     qtbot.mouseClick(page.buttons[-1], LEFT)
