@@ -12,7 +12,7 @@ from photoclust.errors import Cancelled, PhotoclustError
 from photoclust.gui.catalog import Catalog
 from photoclust.gui.jobs import Failed, Jobs, raise_refusal
 from photoclust.library.api import Library
-from photoclust.model import ScanReport
+from photoclust.model import Photo, ScanReport
 from photoclust.runtime.tasks import Task
 
 T = TypeVar("T")
@@ -39,6 +39,7 @@ class Scanner(QObject):
         self.problem = ""  # why the last scan failed
         self.asked = False  # by the user, as opposed to a routine check for changes
         self.in_view: tuple[int, ...] = ()  # pictures whose copies are checked first
+        self.found: list[Photo] = []  # the new files that this scan reads, as they were found
         self._changes: deque[Callable[[], None]] = deque()  # each starts one job
         self._task: Task | None = None
         self._working = self._scan_due = False
@@ -120,16 +121,20 @@ class Scanner(QObject):
             self._changes.popleft()()
         elif self._scan_due:
             self._working, self._scan_due = True, False
-            task = Task(self.progressed.emit, self._stored, lambda: self.in_view)
+            task = Task(self.progressed.emit, self._stored, lambda: self.in_view, self._found)
             self._task = self._jobs.adopt(task)
             self._enter(ScanState.RUNNING)
             self._jobs.start(lambda: self._library.scan(task=task), self._done, self._scan_failed)
+
+    def _found(self, photos: list[Photo]) -> None:
+        self.found = self.found + photos
+        self._jobs.post(self._catalog.refresh)
 
     def _stored(self) -> None:
         self._jobs.post(self._catalog.refresh_soon)
 
     def _carry_on(self) -> None:
-        self._working, self._task = False, None
+        self._working, self._task, self.found = False, None, []
         self._catalog.refresh()
         self._advance()
 

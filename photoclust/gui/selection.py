@@ -25,6 +25,8 @@ class Selection(QObject):
 
         `files` lists their ids, if it can do that without visiting each photo.
         """
+        if photo and photo.is_waiting:
+            photo = None
         self.photo, self.member = photo, member
         self.photos = photos or (lambda: [photo] if photo else [])
         self.files = files or (lambda: [each.id for each in self.photos()])

@@ -79,11 +79,13 @@ def file_size(size: int) -> str:
 
 
 def dimensions(photo: Photo) -> str:
-    return f"{photo.width} × {photo.height}"
+    return "Not read yet" if photo.is_waiting else f"{photo.width} × {photo.height}"
 
 
 def motion(photo: Photo) -> str:
     """A video's length, or that a photo has a clip."""
+    if photo.is_waiting and photo.kind == "video":
+        return "Video"
     return photo.length or ("Live" if photo.clip else "")
 
 

@@ -11,6 +11,7 @@ from photoclust.gui.jobs import Jobs
 from photoclust.gui.look.theme import Theme
 from photoclust.gui.scanning import Scanner
 from photoclust.gui.selection import Selection
+from photoclust.gui.waiting import with_waiting
 from photoclust.library.api import Library
 from photoclust.library.inventory.watching import FolderWatcher
 
@@ -34,6 +35,7 @@ class Workspace(QObject):
         self.catalog = Catalog(library, self.jobs, self)
         self.finder = Finder(library, self.catalog, self)
         self.scanner = Scanner(library, self.jobs, self.catalog, self)
+        self.shown_photos = with_waiting(self.catalog, self.scanner)
         self.thumbnails = Thumbnails(library, self.jobs, self)
         self.selection = Selection(self)
         self.commands = Commands(window, self.selection)
@@ -49,6 +51,7 @@ class Workspace(QObject):
         self.jobs.stop()
         self.watcher.close()
         self.jobs.wait()
+        self.thumbnails.close()
         self.settings.sync()
 
     def _rebuild(self, message: str) -> None:

@@ -30,7 +30,7 @@ def offers_on(window: MainWindow) -> list[Offer]:
             noun = page.noun if isinstance(page, GroupsPage) else "place"
             offers.insert(first, Offer(f"The whole {noun}", partial(_photos_of, group), group.name))
         name = page.name_field.text().strip() or (page.title if page.names_albums else "")
-        count = sum(len(group.members) for group in contents.groups) or len(contents)
+        count = sum(len(group.members) for group in contents.groups) or len(_all(contents))
         text = f"All {wording.count(count, 'photo')} here"
         offers.append(Offer(text, partial(_all, contents), name))
     return offers
@@ -45,4 +45,4 @@ def _photos_of(*groups: Group) -> list[Photo]:
 
 
 def _all(contents: Contents) -> Sequence[Photo]:
-    return _photos_of(*contents.groups) or contents.photos
+    return _photos_of(*contents.groups) or contents.read_photos()

@@ -36,6 +36,10 @@ class Contents:
     def __len__(self) -> int:
         return len(self.photos)
 
+    def read_photos(self) -> list[Photo]:
+        """Without those that are waiting, with which nothing can be done yet."""
+        return [photo for photo in self.photos if not photo.is_waiting]
+
     def find(self, photo: Photo) -> int | None:
         found = np.flatnonzero(self.ids == photo.id)
         return int(found[0]) if len(found) else None

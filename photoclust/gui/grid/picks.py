@@ -55,8 +55,11 @@ class Picks:
         self.selected[:] = False
         self.toggle(index)
 
+    def select_all(self) -> None:
+        self._add(slice(None))
+
     def toggle(self, index: int) -> None:
-        self.selected[index] ^= True
+        self.selected[index] ^= not self._contents.photos[index].is_waiting
         self.current = self._anchor = index
 
     def extend(self, index: int) -> None:
@@ -64,5 +67,8 @@ class Picks:
             self._anchor = index
         first, last = sorted((self._anchor, index))
         self.selected[:] = False
-        self.selected[first : last + 1] = True
+        self._add(slice(first, last + 1))
         self.current = index
+
+    def _add(self, tiles: slice) -> None:
+        self.selected[tiles] = self._contents.ids[tiles] >= 0  # the others are waiting to be read

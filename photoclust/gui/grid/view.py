@@ -109,7 +109,7 @@ class PhotoGrid(QAbstractScrollArea):
         self.publish()
 
     def select_all(self) -> None:
-        self.picks.selected[:] = True
+        self.picks.select_all()
         self.publish()
 
     def select_none(self) -> None:

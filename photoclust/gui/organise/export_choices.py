@@ -30,8 +30,10 @@ def page_sources(page: Page) -> list[Source]:
         return []
     contents, groups = page.grid.contents, page.grid.contents.groups
     if not groups:
-        text = f"All {wording.items(len(contents), contents.videos)} shown"
-        return [Source(text, partial(Parcel.of_photos, page.title, contents.photos))]
+        photos = contents.read_photos()
+        which = "shown" if len(photos) == len(contents) else "read so far"
+        text = f"All {wording.tally(photos)} {which}"
+        return [Source(text, partial(Parcel.of_photos, page.title, photos))] if photos else []
     noun = getattr(page, "noun", "group")
     text = f"All {wording.count(len(groups), noun)} shown"
     sources = [Source(text, partial(Parcel.of_groups, page.title, groups))]

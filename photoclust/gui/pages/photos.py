@@ -35,7 +35,7 @@ class PhotosPage(GridPage):
     while_scanning = Notice("image", "Looking for photos…", "They appear here as they are read.")
 
     def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace, workspace.catalog.photos, Tiles(workspace.thumbnails))
+        super().__init__(workspace, workspace.shown_photos, Tiles(workspace.thumbnails))
         self.feed.changed.connect(lambda: self.summarise(self.total()))
         workspace.catalog.flags.changed.connect(self.follow_flags)
         self.when_empty = Notice(
