@@ -28,19 +28,19 @@ def free_name(store: Store, wanted: str) -> str:
 
 
 def create(store: Store, name: str, takeout: str | None = None) -> int:
-    with store.writing() as db:
+    with store.writing(cache=False) as db:
         added = db.execute("INSERT INTO albums (name, takeout) VALUES (?, ?)", [name, takeout])
     return added.lastrowid or 0
 
 
 def update(store: Store, album: int, name: str, *, deleted: bool = False) -> None:
-    with store.writing() as db:
+    with store.writing(cache=False) as db:
         db.execute("UPDATE albums SET name = ?, deleted = ? WHERE id = ?", [name, deleted, album])
 
 
 def add(store: Store, album: int, files: Iterable[int]) -> frozenset[int]:
     """Returns those that it did not show before."""
-    with store.writing() as db:
+    with store.writing(cache=False) as db:
         new = frozenset(files).difference(_shown(store, album, Heirs(store)).values())
         rows = [(album, file) for file in sorted(new)]
         db.conn.executemany("REPLACE INTO album_files VALUES (?, ?)", rows)
@@ -49,7 +49,7 @@ def add(store: Store, album: int, files: Iterable[int]) -> frozenset[int]:
 
 def remove(store: Store, album: int, files: Collection[int]) -> frozenset[int]:
     """Returns those that it did show."""
-    with store.writing() as db:
+    with store.writing(cache=False) as db:
         shown = _shown(store, album, Heirs(store))
         rows = [(album, file) for file in shown if shown[file] in files]
         db.conn.executemany("DELETE FROM album_files WHERE album = ? AND file = ?", rows)
@@ -61,7 +61,7 @@ def take_in(store: Store, takeout: str, files: Mapping[int, int]) -> None:
 
     A picture is added once, so what the user took out stays out.
     """
-    with store.writing() as db:
+    with store.writing(cache=False) as db:
         rows = db.execute("SELECT id FROM albums WHERE takeout = ?", [takeout]).fetchall()
         album = rows[0][0] if rows else create(store, free_name(store, takeout), takeout)
         query = "SELECT picture FROM takeout_pictures WHERE album = ?"

@@ -14,7 +14,7 @@ from filelock import FileLock
 from sqlite_utils import Database
 
 from photoclust.errors import PhotoclustError
-from photoclust.logs import log
+from photoclust.logs import log, tolerating
 from photoclust.store import (
     albums_schema,
     catalog_schema,
@@ -88,6 +88,7 @@ class Store:
     def __init__(self, root: Path) -> None:
         self.root, self.cache = root, root / "cache"
         self._user_path, self.cache_path = root / "library.db", self.cache / "cache.db"
+        self._rewrite_lock = self.cache / "rewrite.lock"
         self._local = threading.local()
         self._generation = 0  # of the cache's file
         self._connections: weakref.WeakSet[_Connection] = weakref.WeakSet()
@@ -117,17 +118,33 @@ class Store:
         return self._local.connection.db
 
     @contextmanager
-    def writing(self) -> Iterator[Database]:
-        """A transaction, or a part of the one under way. Keep it short: other writers wait."""
+    def writing(self, *, cache: bool = True) -> Iterator[Database]:
+        """A transaction, or a part of the one under way. Keep it short: other writers wait.
+
+        One that leaves the `cache` alone need not wait while that is being rewritten.
+        """
         with self.explained():
             db = self.db
             if db.conn.in_transaction:
                 yield db
                 return
+            if cache and self._rewrite_lock.exists():
+                with FileLock(self._rewrite_lock):
+                    pass
             # A deferred transaction that reads first fails at once if another thread then writes.
-            db.conn.execute("BEGIN IMMEDIATE")
+            db.conn.execute("BEGIN IMMEDIATE" if cache else "BEGIN")
             with db.conn:
+                if not cache:
+                    db.conn.execute("DELETE FROM revision WHERE 0")  # locks library.db alone
                 yield db
+
+    @contextmanager
+    def rewriting_cache(self) -> Iterator[None]:
+        """Meanwhile, its writers wait for as long as it takes, and do not give up."""
+        with FileLock(self._rewrite_lock):
+            yield
+        with tolerating("Removing a lock's file", OSError):  # so that writers need not look at it
+            self._rewrite_lock.unlink(missing_ok=True)
 
     def close(self) -> None:
         with self._lock:

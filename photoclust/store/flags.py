@@ -41,7 +41,7 @@ def rejected(store: Store) -> Rejected:
 
 def save(store: Store, flags: Mapping[int, Flag | None]) -> None:
     """By file id. None takes a flag off."""
-    with store.writing() as db:
+    with store.writing(cache=False) as db:
         overruled = [gone for gone, heir in _inherited(store).items() if heir in flags]
         db.conn.executemany("DELETE FROM flags WHERE file = ?", zip([*flags, *overruled]))
         db.conn.executemany(

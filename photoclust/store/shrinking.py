@@ -19,6 +19,7 @@ def shrink(store: Store, task: Task) -> None:
         )
         if free > WORTHWHILE_SHARE * pages:
             task.begin(Activity.SHRINKING)
-            with tolerating("Shrinking the cache", sqlite3.OperationalError):
-                db.execute("VACUUM")
-            db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+            with store.rewriting_cache():
+                with tolerating("Shrinking the cache", sqlite3.OperationalError):
+                    db.execute("VACUUM")
+                db.execute("PRAGMA wal_checkpoint(TRUNCATE)")

@@ -79,7 +79,7 @@ class Albums:
 
     def _write(self, work: Callable[[], Result], album: Album | None = None) -> Result:
         def written() -> Result:
-            with self._store.writing():
+            with self._store.writing(cache=False):
                 if album and album.id not in albums.names(self._store):
                     raise PhotoclustError(f"The album {album.name} has been deleted")
                 return work()
