@@ -16,11 +16,14 @@ from photoclust.retrieval.index import Index
 from photoclust.retrieval.pairing import PAIRINGS
 from photoclust.runtime.tasks import Activity, Task
 from photoclust.runtime.threads import Threads, on_all_cores
-from photoclust.store import links, settings
+from photoclust.store import appearances, links, settings
 from photoclust.store.database import Store
 
 SAVE_EVERY = 64
 REMEMBERED_PAIRS = 50_000
+# Below both, neither the index nor the model sees more in a pair than in any other. That holds for
+# half of all candidates or more, and none of those that were measured was a match.
+CHANCE_STANDOUT, CHANCE_LIKENESS = 1.3, 0.2
 
 
 def link_pictures(store: Store, index: Index, task: Task) -> None:
@@ -60,6 +63,15 @@ class _Judge:
         self._geometry = matchables.geometry(store)
         self.matchable = lru_cache(64)(lambda picture: matchables.matchable(store, picture))
         self.link = lru_cache(REMEMBERED_PAIRS)(self._link)
+        self._store, self._tries_all = store, settings.applied(store).candidates == "all"
+
+    def is_chance(self, picture: int, candidate: Candidate) -> bool:
+        if self._tries_all or candidate.standout >= CHANCE_STANDOUT:
+            return False
+        looks = appearances.vectors(self._store, [picture, candidate.picture])
+        if looks is None or not looks.any(axis=1).all():  # the model has not seen both
+            return False
+        return bool(looks[0] @ looks[1] < CHANCE_LIKENESS)
 
     def _link(self, a: int, b: int) -> Link:
         return self.as_link(a, b, verify(self.matchable(a), self.matchable(b), self._geometry))
@@ -88,6 +100,8 @@ class _Verifier:
         return self._judge.matchable(picture).description
 
     def confirms(self, candidate: Candidate) -> bool:
+        if self._judge.is_chance(self.picture, candidate):
+            return False
         link = self._judge.link(*sorted((self.picture, candidate.picture)))
         score = with_standout(link.score, link.inliers, candidate.standout)
         self.found.append(replace(link, score=score))
