@@ -18,6 +18,8 @@ prepare_environment() {
         say "Installing photoclust and what it needs into $venv. This takes a minute or two."
         (cd "$root" && "$python" -m pip install -qq --disable-pip-version-check --no-input \
             --editable ".${1:+[$1]}" >&2) || fail "The installation failed; pip says why above."
+        # pip leaves an editable project to be compiled as it runs, which a system may forbid.
+        "$python" -m compileall -q "$root/photoclust" >/dev/null || true
         remember "installed$1" "$project"
         remember installed "$project"
     fi
