@@ -10,7 +10,6 @@ import argparse
 import os
 import re
 import shutil
-import signal
 import statistics
 import subprocess
 import sys
@@ -44,7 +43,7 @@ class Cost(NamedTuple):
 
 
 def cost_of(library: Path, *arguments: object, until: Callable[[], bool] = lambda: False) -> Cost:
-    """The command is interrupted once `until` says so."""
+    """The command is ended once `until` says so."""
     call = [sys.executable, "-m", "photoclust", *map(str, arguments), "--library", str(library)]
     started, peaks = time.perf_counter(), [0]
 
@@ -54,7 +53,7 @@ def cost_of(library: Path, *arguments: object, until: Callable[[], bool] = lambd
                 peaks.append(_kilobytes(process.pid))
                 time.sleep(0.05)
             assert not process.returncode
-            process.send_signal(signal.SIGINT)
+            process.terminate()
 
     processor = cpu_seconds(run)
     return Cost(time.perf_counter() - started, processor, max(peaks) // 1000)

@@ -18,7 +18,7 @@ from functools import partial
 from pathlib import Path
 
 STARTED = "PHOTOCLUST_BENCHMARK_STARTED"
-CHOICES = 3
+CHOICES, BOXES = 3, 5
 
 
 def watch(options: argparse.Namespace) -> None:
@@ -128,11 +128,10 @@ class Session:
 
         page, rng = self._go_to(self._window.sidebar.pages[0]), np.random.default_rng(0)
         self._time(partial(page.name_field.setText, "real"), page)
-        seconds, found = zip(*(search_once(self._window, rng) for _ in range(9)), strict=True)
-        print(
-            f"A box, release to first results: median {statistics.median(seconds):.2f} s, first "
-            f"{seconds[0]:.2f} s; {sum(found)} of {len(found)} with a verified hit"
-        )
+        boxes = [search_once(self._window, rng) for _ in range(BOXES)]
+        report("A box to its first results, the first time", [boxes[0][:2]])
+        found = sum(box[2] for box in boxes)
+        report(f"… and the median; {found} of {BOXES} verified", [box[:2] for box in boxes])
         page.name_field.clear()
 
     def _go_to(self, page):

@@ -43,8 +43,8 @@ def generate(folder: Path, count: int) -> None:
         samples.save(samples.other_view(picture, seed)[0], folder / f"{seed}b.jpg")
 
 
-def search_once(window: MainWindow, rng: np.random.Generator) -> tuple[float, bool]:
-    """Seconds taken, and whether there was a verified hit."""
+def search_once(window: MainWindow, rng: np.random.Generator) -> tuple[float, float, bool]:
+    """Seconds taken by the clock and by the processor, and whether there was a verified hit."""
     session, view = window.findChild(Session), window.viewer.view
     contents, released = window.page.grid.contents, time.perf_counter() + LOOK_SECONDS
     window.workspace.view_requested.emit(contents, int(rng.integers(len(contents))))
@@ -57,17 +57,17 @@ def search_once(window: MainWindow, rng: np.random.Generator) -> tuple[float, bo
     )
     QTest.mousePress(view, Qt.MouseButton.LeftButton, pos=start)
     QTest.mouseMove(view, end)
-    released = time.perf_counter()
+    released, spent = time.perf_counter(), time.process_time()
     QTest.mouseRelease(view, Qt.MouseButton.LeftButton, pos=end)
     run_until(lambda: session.results.title.text() != "Searching…")
     session.results.repaint()
     run_until(lambda: not window.workspace.thumbnails.busy)
     session.results.repaint()
-    seconds = time.perf_counter() - released
+    seconds, spent = time.perf_counter() - released, time.process_time() - spent
     run_until(lambda: session.results.result or session.results.body.notice)
     found = any(hit.verified for hit in session.results.grid.contents.details)
     window.uncover()
-    return seconds, found
+    return seconds, spent, found
 
 
 def measure(library: Library, searches: int) -> None:
@@ -78,7 +78,7 @@ def measure(library: Library, searches: int) -> None:
     window.go_to(window.sidebar.pages[0])
     run_until(lambda: workspace.catalog.settled and workspace.scanner.state == ScanState.IDLE)
     run_until(lambda: window.page.settled)
-    seconds, found = zip(*(search_once(window, rng) for _ in range(searches)), strict=True)
+    seconds, _, found = zip(*(search_once(window, rng) for _ in range(searches)), strict=True)
     print(f"{len(workspace.catalog.photos.value.items)} photos, {searches} boxes")
     print(f"boxes with a verified hit  {sum(found)}")
     print(f"first                      {seconds[0]:.3f} s")
