@@ -20,7 +20,7 @@ TOOLS = {
         "-m pip"*) echo pip >>"$STATE/log"; [ ! -e "$STATE/no-network" ] ;;
         "model --fetch") echo model >>"$STATE/log"; [ ! -e "$STATE/no-model" ] ;;
         *warm_up.py) echo compile >>"$STATE/log" ;;
-        -c*) ;;
+        -c* | "-m compileall"*) ;;
         *) echo "$(basename "$0") in $(basename "$PWD"): $# $*" >>"$STATE/log" ;;
         esac""",
     "ldd": '[ ! -e "$STATE/no-qt" ] || echo "libEGL.so.1 => not found"',
