@@ -13,6 +13,7 @@ from photoclust.matching.copies.turning_and_toning import turned_and_toned
 
 CHANGED = 2  # so many times a limit is a change; what lies between is doubtful
 LEGIBLE = 0.3  # of the contrast of a stamp's ink: an error beyond it could be another stroke
+READABLE = 5.5  # pixels: a JPEG that shows a line smaller shows no digit of it
 # Detail may change by the first factor. Resizers and codecs soften it more, and exports sharpen it.
 SLIGHTLY, SOFTENED = 1.07, 0.74
 OVERHANG = 2.5  # pixels that a resizer may cut off
@@ -104,10 +105,11 @@ def _judge(claim: Claim) -> Finding:
         return Finding.PROBABLE
     # At the same size a JPEG's steps vouch for luma, so only ink that has next to none is in doubt.
     legible = LEGIBLE * (5 if copy.jpeg and not prediction.resized else 1)
-    doubtful = max(spot, tint, changes.noise) > 1
-    if doubtful or blurring(claim.source.lines, copy.luma, changes.expected) > legible:
+    if max(spot, tint, changes.noise) > 1:
         return Finding.PROBABLE
-    return Finding.COPY
+    lines = [own for own in claim.source.lines if copy.codec or own.height_in(copy.luma) > READABLE]
+    unsure = blurring(lines, copy.luma, changes.expected) > legible
+    return Finding.PROBABLE if unsure else Finding.COPY
 
 
 def _two_exposures(onward: Claim, back: Claim) -> bool:

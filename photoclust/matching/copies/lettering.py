@@ -11,7 +11,7 @@ from photoclust.matching.copies import blocks
 SIDE = 1400  # pixels at most, at which print is sought
 STROKE = 7  # pixels: ink is thinner than this
 ALONE = 5, 5, 3, 3  # for each ink, times that it is stronger than the marks above and below it
-MARGIN = 0.2  # the share of the frame, along each edge, in which stamps are put
+MARGIN = 0.18  # the share of the frame, along each edge, in which stamps are put
 
 
 class Line(NamedTuple):
@@ -23,6 +23,9 @@ class Line(NamedTuple):
         ours, theirs = self.corners, other.corners
         shared = (np.minimum(ours[1], theirs[1]) - np.maximum(ours[0], theirs[0])).clip(0).prod()
         return self.turns == other.turns and bool(shared > 0.75 * np.diff(theirs, axis=0).prod())
+
+    def height_in(self, picture: np.ndarray) -> float:
+        return float(np.ptp(self.corners[:, 0]) * picture.shape[self.turns % 2])
 
     def blurring(self, found: np.ndarray, expected: np.ndarray) -> float:
         ends = self.corners * np.rot90(found, self.turns).shape
@@ -66,7 +69,7 @@ def _rows(plane: np.ndarray, alone: float) -> Iterator[tuple[tuple[int, int], np
     """Bars of several tall, separate strokes, with an even top and bottom, that stand alone."""
     marks = cv2.morphologyEx(plane, cv2.MORPH_TOPHAT, np.ones((STROKE, STROKE)))
     strongest = cv2.dilate(marks, np.ones((3 * STROKE, 3 * STROKE)))
-    ink = (marks > np.maximum(strongest // 2, 6)).view(np.uint8)
+    ink = (marks > np.maximum(strongest // 2, 10)).view(np.uint8)
     joined = cv2.morphologyEx(ink, cv2.MORPH_CLOSE, np.ones((1, 5 * STROKE)))
     bars = cv2.morphologyEx(joined, cv2.MORPH_OPEN, np.ones((5, 3 * STROKE)))
     for outline in cv2.findContours(bars, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]:
