@@ -98,11 +98,6 @@ def is_fingerprint(digest: bytes) -> bool:
     return len(digest) > _DIGEST_BYTES
 
 
-def digest_like(known: bytes, path: AnyPath) -> bytes:
-    """The file's digest, or its fingerprint if that is what the catalog's `known` is."""
-    return fingerprint_of_file(path) if is_fingerprint(known) else digest_of_file(path)
-
-
 @contextmanager
 def opened_file(path: AnyPath) -> Iterator[BinaryIO]:
     try:

@@ -111,7 +111,7 @@ def digests_of(store: Store, photos: Iterable[Photo]) -> dict[int, bytes]:
     """By file id: what `files.content.digest_of` gave for its bytes at the last scan.
 
     A video that was not read in full has a fingerprint instead, which no other item has: see
-    `files.content.digest_like`.
+    `files.content.is_fingerprint`.
     """
     ids = _json_list(photo.id for photo in photos)
     return dict(store.db.execute(f"SELECT id, digest FROM files WHERE id {_AMONG}", [ids]))

@@ -149,7 +149,6 @@ class _Folders:
     """The destination's folders as they are and will be. Each is listed once."""
 
     def __init__(self, destination: str) -> None:
-        self._destination = destination
         self._paths: dict[tuple[str, ...], str] = {(): destination}
         self._listings: dict[str, dict[str, str]] = {}
         self._names: dict[str, Names] = {}
