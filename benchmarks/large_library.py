@@ -23,7 +23,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from benchmarks.synthetic import paint_pairs
-from benchmarks.timing import cpu_seconds, seconds
+from benchmarks.timing import cpu_seconds
 from photoclust.library.scenes import matchables
 from photoclust.library.search.indexing import current_index
 from photoclust.retrieval.candidates import shortlist
@@ -75,7 +75,7 @@ def candidates(home: Path) -> None:
         index, pictures = current_index(store), [photo.picture for photo in real]
         jobs = [partial(shortlist, index, p, matchables.description(store, p)) for p in pictures]
         for when in "with the index just opened", "again":
-            print(f"Candidates, {when}: {1000 * statistics.median(map(seconds, jobs)):.1f} ms")
+            print(f"Candidates, {when}: {1000 * statistics.median(map(cpu_seconds, jobs)):.1f} ms")
         found = sum(len(job().first) > 0 and job().first[0].picture in pictures for job in jobs)
         print(f"The first is one of the {len(jobs)} full photos for {found} of them")
 
