@@ -174,6 +174,8 @@ def main() -> None:
     if options.steps is None:
         options.steps = steps[:-1] if options.catalog_only else steps
     if STARTED not in os.environ:
+        # Or it would open on the page where the last run left it.
+        (options.home / "library" / "window.ini").unlink(missing_ok=True)
         command = [sys.executable, "-m", __spec__.name, *sys.argv[1:]]
         variables = {STARTED: str(time.time()), "OPENBLAS_NUM_THREADS": "1"}
         sys.exit(subprocess.run(command, env=os.environ | variables, check=False).returncode)
