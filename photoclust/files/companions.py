@@ -3,7 +3,7 @@
 import os
 import re
 import unicodedata
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from enum import StrEnum
 from functools import cache
 from typing import NamedTuple
@@ -37,6 +37,7 @@ _KINDS = {
 # A Live Photo lasts three seconds. A larger or longer video is a film that shares the name.
 LIVE_VIDEO_BYTES = 30_000_000
 LIVE_VIDEO_SECONDS = 6
+_RAW_ENDINGS = tuple(map(os.fsdecode, RAW_SUFFIXES))
 _APPLE_VARIANT = re.compile(r"^img_[eo](?=\d)")  # the edited and the original of IMG_1234
 _DARKTABLE_VERSION = re.compile(r"_\d\d(?=\.\w+\.xmp$)")
 # What phones add to a shot's name: a mark of motion, and a number where names collide.
@@ -77,11 +78,14 @@ class Companions:
 
     def of(self, path: str) -> list[Companion]:
         """A photo's or a film's sidecars and namesakes, and a photo's clip."""
-        return self._folder(path).companions(os.path.basename(path))
+        folder, name = self._locate(path)
+        return folder.companions(name)
 
     def twins(self, path: str) -> list[str]:
         """For a RAW file the pictures that share its name, and for those the RAW files."""
-        folder, name = self._folder(path), os.path.basename(path)
+        folder, name = self._locate(path)
+        if not folder.has_raw and not name.lower().endswith(_RAW_ENDINGS):
+            return []
         stem, suffix = os.path.splitext(folded(name))
         return [
             os.path.join(folder.path, other)
@@ -89,11 +93,11 @@ class Companions:
             if is_raw != (os.fsencode(suffix) in RAW_SUFFIXES) and other != name
         ]
 
-    def _folder(self, path: str) -> "_Folder":
-        parent = os.path.dirname(path)
+    def _locate(self, path: str) -> tuple["_Folder", str]:
+        parent, name = os.path.split(path)
         if parent not in self._folders:
             self._folders[parent] = _Folder(parent, self._listing(parent), self._is_long)
-        return self._folders[parent]
+        return self._folders[parent], name
 
 
 def same_content(first: Companion, second: Companion, *, thorough: bool) -> bool:
@@ -162,6 +166,9 @@ class _Folder:
                 self.shots.setdefault(stem, []).append((name, ending in RAW_SUFFIXES))
             if suffix in _DOCUMENTS or not (is_photo or _LEFTOVERS.fullmatch(suffix)):
                 loose[name] = Kind.NAMESAKE
+        self.has_raw = any(is_raw for own in self.shots.values() for _, is_raw in own)
+        present = {key[key.rfind(".") :] for key in self._sidecars}
+        self._endings = [ending for ending in _KINDS if ending in present]
         for name in others if self._sidecars else ():
             for sidecar, kind in self._named_for(name).items():
                 self._give(name, sidecar, kind)
@@ -202,12 +209,12 @@ class _Folder:
 
     def _named_for(self, name: str) -> dict[str, Kind]:
         def find(keys: Iterator[str]) -> dict[str, Kind]:
-            return dict(each for key in keys for each in self._sidecars.get(key, ()))
+            return dict([each for key in keys for each in self._sidecars.get(key, ())])
 
-        found = find(_sidecar_names(folded(name)))
-        if Kind.JSON in found.values():
+        found = find(_sidecar_names(plain := folded(name), self._endings))
+        if ".json" not in self._endings or Kind.JSON in found.values():
             return found
-        return found | find(takeout_names.of_unedited(folded(name), self._suffixes_of))
+        return found | find(takeout_names.of_unedited(plain, self._suffixes_of))
 
     def _suffixes_of(self, stem: str) -> set[str]:
         return {os.path.splitext(folded(name))[1] for name, _ in self.shots.get(stem, ())}
@@ -255,12 +262,14 @@ def _sizes_on_disk(folder: str) -> dict[str, int]:
     return sizes
 
 
-def _sidecar_names(name: str) -> Iterator[str]:
+def _sidecar_names(name: str, endings: Collection[str]) -> Iterator[str]:
+    """Only with the `endings` that the folder has, which in most are few."""
     stem = os.path.splitext(name)[0]
-    for ending in _KINDS:
+    for ending in endings:
         yield stem + ending
         yield name + ending
-    if (plain := _APPLE_VARIANT.sub("img_", stem)).startswith("img_"):
+    if ".aae" in endings and (plain := _APPLE_VARIANT.sub("img_", stem)).startswith("img_"):
         yield f"{plain}.aae"
         yield f"img_o{plain.removeprefix('img_')}.aae"
-    yield from takeout_names.own(name)
+    if ".json" in endings:
+        yield from takeout_names.own(name)
