@@ -68,12 +68,13 @@ def arrange_groups(
 
     What has become of the groups `seen` comes first and in their order, so that none of them jumps.
     """
-    groups = [
-        group
-        for group in groups
-        if len(group.members) >= wanted.group_size
-        and any(wanted.accepts(member.photo) for member in group.members)
-    ]
+    if wanted != Filter():
+        groups = [
+            group
+            for group in groups
+            if len(group.members) >= wanted.group_size
+            and any(wanted.accepts(member.photo) for member in group.members)
+        ]
     covers = [group.members[0].photo for group in groups]
     moments = np.fromiter((began(group) for group in groups), MOMENT, len(groups))
     sequence = _sorted(covers, moments, order)[0]
@@ -98,13 +99,25 @@ def arrange_groups(
 
 def _places_among(seen: Sequence[Group], groups: list[Group]) -> list[int]:
     places = {m.photo.id: place for place, group in enumerate(seen) for m in group.members}
-    return [min(places.get(m.photo.id, len(seen)) for m in group.members) for group in groups]
+    found, last = [], len(seen)
+    for group in groups:  # plain loops, since every choice of a keeper waits for all groups
+        first = last
+        for member in group.members:
+            if (place := places.get(member.photo.id, last)) < first:
+                first = place
+        found.append(first)
+    return found
 
 
 def began(group: Group) -> str:
     """A date that is only a guess, such as a copy's, counts if there is no other."""
-    dates = ((m.photo.date_source in GUESSES, wording.moment(m.photo)) for m in group.members)
-    return min(dates)[1]
+    first = None
+    for member in group.members:
+        date = member.photo.date_source in GUESSES, wording.moment(member.photo)
+        if first is None or date < first:
+            first = date
+    assert first
+    return first[1]
 
 
 def _months(moments: np.ndarray, order: Order) -> dict[int, str]:
