@@ -10,9 +10,12 @@ from contextlib import contextmanager
 from datetime import datetime
 from typing import Literal, NamedTuple
 
+from photoclust.errors import PhotoclustError
 from photoclust.files.trash import QUARANTINE, Identity
+from photoclust.logs import tolerating
 from photoclust.store.database import Store
 
+ANNOUNCED = 32  # photos whose moves are written down with one wait for the disk
 # "gone" is no longer in the trash, and not back either.
 State = Literal["moving", "moved", "restoring", "restored", "gone"]
 
@@ -97,7 +100,7 @@ def unsynced(store: Store) -> Iterator[None]:
 
 def sync(store: Store) -> None:
     """Bring what was written `unsynced` to the disk."""
-    with store.explained():
+    with tolerating("Syncing the journal", PhotoclustError), store.explained():
         store.db.execute("PRAGMA main.wal_checkpoint(PASSIVE)").fetchall()
 
 

@@ -23,7 +23,6 @@ from photoclust.store.database import Store
 from photoclust.store.journal import Move
 
 MOVING = "Checking and moving files"
-ANNOUNCED = 32  # photos whose moves are written down with one wait for the disk
 
 
 class _Stays(Exception):
@@ -38,8 +37,8 @@ def apply_plan(store: Store, plan: Plan, task: Task) -> Report:
     try:
         task.begin(MOVING, len(plan.removals))
         for at, removal in enumerate(plan.removals):
-            if at % ANNOUNCED == 0:
-                mover.announce(plan.removals[at : at + ANNOUNCED])
+            if at % journal.ANNOUNCED == 0:
+                mover.announce(plan.removals[at : at + journal.ANNOUNCED])
             mover.remove(removal, going)
             if mover.halted:
                 break
@@ -73,8 +72,7 @@ class _Mover:
 
     def finish(self) -> None:
         self._withdraw(*self._announced)
-        with tolerating("Syncing the journal", PhotoclustError):
-            journal.sync(self._store)
+        journal.sync(self._store)
 
     def remove(self, removal: Removal, going: Container[str]) -> None:
         photo = removal.photo

@@ -1,6 +1,8 @@
 """Bringing files back, and settling the moves that a crash left open. Both need the write lock."""
 
 import os
+from collections.abc import Iterator
+from contextlib import nullcontext
 
 from photoclust.errors import Cancelled
 from photoclust.files import trash
@@ -28,8 +30,10 @@ def undo_run(store: Store, run: int, task: Task) -> Report:
             update_inventory(store, [], task)  # finds the folders that have moved
         away = _away(store, run)
         task.begin(RESTORING, len(away))
-        for move in away:
-            if problem := bring_back(store, move):
+        for move, announced in _announced(store, away):
+            with journal.unsynced(store) if announced else nullcontext():
+                problem = bring_back(store, move)
+            if problem:
                 report.failed.append(Skipped(move.path, problem))
             else:
                 report.paths.append(move.path)
@@ -37,8 +41,19 @@ def undo_run(store: Store, run: int, task: Task) -> Report:
             task.advance()
     except Cancelled:
         report.cancelled = True
-    carrying.settle(store)
+    reconcile(store)
+    journal.sync(store)
     return report
+
+
+def _announced(store: Store, moves: list[Move]) -> Iterator[tuple[Move, bool]]:
+    """Each move, and whether its return is on the disk already, along with the next ones."""
+    for start in range(0, len(moves), journal.ANNOUNCED):
+        batch = [(move, _is_in_place(move)) for move in moves[start : start + journal.ANNOUNCED]]
+        with store.writing():
+            for move in (move for move, is_in_place in batch if is_in_place):
+                journal.update(store, move, "restoring")
+        yield from batch
 
 
 def _away(store: Store, run: int) -> list[Move]:

@@ -37,6 +37,7 @@ def place_names(points: np.ndarray) -> list[str]:
         parts = dict.fromkeys([towns.names[town], towns.names[city], towns.countries[town]])
         name = ", ".join(filter(None, parts))
         inside = km <= IN_TOWN_KM or towns.people[town] >= _people_within(km)
+        inside = inside and not towns.is_near_border(point, town)
         names.append(name if inside else f"Near {name}" if km <= NEAR_KM else _degrees(point))
     counts = Counter(names)
     return [
@@ -70,6 +71,11 @@ class _Towns:
         self.people, self._states = table[:, 2], table[:, 3]
         self._cities = np.flatnonzero(self.people >= CITY_PEOPLE)
         self._city_tree = KDTree(self.tree.data[self._cities])
+
+    def is_near_border(self, point: np.ndarray, town: int) -> bool:
+        """A town abroad is less than twice as far, so the point may lie on either side."""
+        around = self.tree.query_ball_point(point, 2 * self.tree.query(point)[0])
+        return any(self.countries[other] != self.countries[town] for other in around)
 
     def cities_around(self, points: np.ndarray, nearest: np.ndarray) -> np.ndarray:
         """The largest city that covers each point, or else the town that is `nearest` to it."""

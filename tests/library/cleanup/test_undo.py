@@ -184,6 +184,18 @@ def test_every_move_is_on_the_disk_beforehand_and_few_wait_for_it(album, monkeyp
     assert not journal.unsettled(store)
 
 
+def test_an_undo_that_stops_leaves_the_announced_files_for_the_next(album):
+    plan, before = many_copies(album, 20), snapshot(album.folder)
+    album.cleanup.apply(plan)
+    task, restore = Task(), trash.restore
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(trash, "restore", lambda *paths: (restore(*paths), task.cancel()))
+        assert len(album.cleanup.undo(task=task, rescan=False).paths) == 1
+    assert not journal.unsettled(album.library._store)
+    assert len(album.cleanup.undo().paths) == 39
+    assert snapshot(album.folder) == before
+
+
 def test_a_power_cut_that_loses_the_notes_of_many_moves(album, monkeypatch):
     plan, before, lost = many_copies(album, 10), snapshot(album.folder), []
 

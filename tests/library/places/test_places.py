@@ -88,6 +88,7 @@ def test_two_real_walks_are_two_places(library, shared_photos):
         ([(40.72, -74.05)], ["Jersey City, United States"]),
         ([(36.06, -112.1)], ["Near Grand Canyon, United States"]),
         ([(-16.5, -179.99)], ["Near Labasa, Fiji"]),  # which is across the date line
+        ([(52.345, 14.56)], ["Near Słubice, Poland"]),  # by the river that is the border
         ([(-40.5, -120.25)], ["40.50° S, 120.25° W"]),
         ([LUND, (55.724, 13.193)], ["Lund, Sweden", "Lund, Sweden (2 km N)"]),
     ],
