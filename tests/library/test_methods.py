@@ -8,9 +8,11 @@ from photoclust.library.scenes import matchables
 from photoclust.library.search.indexing import index_parts, load_synonyms
 from photoclust.model import Settings
 from photoclust.store import links, settings
+from photoclust.store.index_files import sweep
 from photoclust.store.settings import CHOICES
 from tests import samples
 from tests.scanned_once import copied_library, scan_once
+from tests.systems import WINDOWS
 
 KEYS = "vocabulary", "scoring", "synonyms", "candidates"
 OPTIONS = [
@@ -81,6 +83,9 @@ def test_each_value_groups_and_searches_and_can_be_taken_back(
     scanned.scan()
     assert links.scores(store) == found
     assert index_parts(store).synonyms is None
+    if WINDOWS:  # which keeps mapped files until a search has let go of them
+        assert_works(scanned, photos)
+        sweep(store)
     assert len(list((store.cache / "index").iterdir())) == 2
 
 
