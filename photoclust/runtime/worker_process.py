@@ -81,7 +81,8 @@ def serve() -> None:
     log.addHandler(_ToParent())
     if hasattr(os, "nice"):
         os.nice(_NICENESS)
-    threading.Thread(target=_exit_with, args=[os.getppid()], daemon=True).start()
+    if sys.platform != "win32":  # there an orphan ends after its job, at the closed pipe
+        threading.Thread(target=_exit_with, args=[os.getppid()], daemon=True).start()
     try:
         send(outcomes, (READY, None))
         while True:
@@ -119,7 +120,6 @@ def _run(job: bytes) -> tuple[int, bytes | str]:
 
 
 def _exit_with(parent: int) -> None:
-    """On Windows an orphan keeps its parent's id, and ends after its job, at the closed pipe."""
     while os.getppid() == parent:
         time.sleep(_PARENT_CHECK_SECONDS)
     os._exit(_BROKEN_EXIT_CODE)

@@ -52,9 +52,7 @@ class HistoryPage(Page):
         self.runs = Table("History", ["When", "What", "Files", "Size", "Now"], _run_cells)
         for section in 2, 3:
             self.runs.horizontalHeader().setSectionResizeMode(section, QHeaderView.ResizeMode.Fixed)
-        self.files = Table(
-            "Its files", ["File", "Folder", "The file that stays", "Now"], self._file_cells
-        )
+        self.files = Table("Its files", ["File", "Folder", "Stays as", "Now"], self._file_cells)
         self.undo_button = push_button("Undo This Clean-Up", self._undo)
         self.quarantines = frame(column(spacing=8))
         heading = row(Label("Its files", strong=True), margins=(10, 18, 0, 0))

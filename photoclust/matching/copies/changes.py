@@ -63,7 +63,7 @@ class Changes:
         misfit = MISFIT * resized * self._near
         floor = misfit + (1 if resized or copy.codec else min(0.4 + CLIPPED * step / 2, 1))
         if copy.jpeg and not self.printed:
-            floor += self._loose() * (CLIPPED * step + 3 * misfit)
+            floor += self._loose() * (CLIPPED * (step + 4) + 3 * misfit)
         shift, colours = self._colours
         ringing = 0 if copy.codec else _strength(_squared(_detail(colours)), 5) / 20
         tinge = 2.25 + 2 * CLIPPED * step + ringing

@@ -14,7 +14,7 @@ from photoclust.matching.copies.pictures import CodedPicture, as_stored
 from photoclust.matching.copies.prediction import Prediction
 
 # Log odds for each unit of each trace, by logistic regression on copies of known descent
-WEIGHTS = np.array([28, -5.3, -4.1, 5.8, -1.9, -5.1])
+WEIGHTS = np.array([29.5, -5.9, -3.8, 5.8, -1.9, -3.8, -7.2])
 CERTAIN = 2  # log odds
 SLACK = 0.12  # the share of the coefficients that may mislead
 COARSE_STEP = 3  # finer steps drown in the rounding of pixels
@@ -58,7 +58,8 @@ class Claim:
         through coarser steps before, which leaves few coefficients of one step."""
         strengths, _, steps = self._coded
         combed = np.bincount(np.rint(strengths / steps).astype(int), minlength=1).argmax() > 1
-        return not (self.prediction.resized or self.stray < SLACK or (combed and self.stray > 0.4))
+        slack = SLACK if self.rounded > 0 else SLACK / 3  # a source on the steps is suspect
+        return not (self.prediction.resized or self.stray < slack or (combed and self.stray > 0.4))
 
     @property
     def rounded(self) -> float:
@@ -81,7 +82,9 @@ class Claim:
         if not (copy.jpeg or self.prediction.resized):
             loose = 2 * min(loose * novelty / NOISE, 1) - 1
         novel = np.log(novelty + 0.1)
-        return np.array([self.rounded, self.stray, novel, loose, self._finer(), self._resaved()])
+        twins = copy.jpeg and self.source.jpeg and not self.prediction.resized
+        again = (self._resaved(), np.log(self.misfit + 0.01)) if twins else (0, 0)
+        return np.array([self.rounded, self.stray, novel, loose, self._finer(), *again])
 
     def _finer(self) -> float:
         """The detail that is too fine for the source, against the finest that fits. An enlargement
@@ -97,8 +100,7 @@ class Claim:
     def _resaved(self) -> float:
         """How far the middle of a JPEG is from that of a JPEG source saved with the same tables."""
         coding, buffer = self.copy.jpeg, io.BytesIO()
-        if not (coding and self.source.jpeg) or self.prediction.resized:
-            return 0
+        assert coding
         # As much is cut from each side, in whole blocks, so the grid stays however it is turned.
         top, left = (max(length - 512, 0) // 32 * 16 for length in self.copy.shape)
         middle, turn = np.s_[top : -top or None, left : -left or None], self.copy.orientation

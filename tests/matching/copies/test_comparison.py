@@ -147,6 +147,13 @@ def test_one_changed_pixel_parts_lossless_files():
     assert not comparison(encoded(first, "PNG"), encoded(second, "PNG")).proves
 
 
+@pytest.mark.parametrize("quality", [88, 90, 92])
+@pytest.mark.parametrize("name", ["cat", "coffee", "astronaut"])
+def test_a_resave_that_pillow_cannot_repeat_is_not_taken_for_the_original(name, quality):
+    other = jpeg(opened(original(name)).convert("CMYK"), quality)
+    assert comparison(original(name), other).source != 2
+
+
 def test_a_lossless_master_comes_before_its_finest_jpeg():
     master = samples.photo("cat")
     assert comparison(encoded(master, "PNG"), jpeg(master, 100, subsampling=0))[:2] == ("copy", 1)
