@@ -77,7 +77,7 @@ def test_a_subfolder_is_browsed_protected_excluded_and_included(qtbot, browsing,
     qtbot.keyClick(listing.field, Key.Key_Return)
     wait(qtbot, lambda: listing.table.rows == [("ride*", "Pattern")])
     wait(qtbot, lambda: "coffee small.jpg" in names(browsing.page.grid))
-    assert len(names(browsing.page.grid)) == 6
+    wait(qtbot, lambda: len(names(browsing.page.grid)) == 6)  # it may show before they go
 
 
 def test_pages_that_share_a_line_are_behind_tabs(qtbot, browsing):

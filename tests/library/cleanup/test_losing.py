@@ -14,7 +14,7 @@ from photoclust.errors import PhotoclustError
 from photoclust.files import trash
 from photoclust.library.cleanup.plans import Plan
 from photoclust.library.cleanup.rules import Rules
-from photoclust.store import duplicates
+from photoclust.store import duplicates, journal
 from tests import samples
 from tests.files.made import deep_png, dng_of, encoded, exif_of, with_segment, xmp_of
 from tests.library.cleanup.pictures import CAT, CUP, SMALL_CAT
@@ -287,7 +287,8 @@ def test_a_file_that_cannot_be_moved_stays_and_the_rest_go_on(album, monkeypatch
 
 
 def test_nothing_moves_unrecorded_when_the_library_fills_up(album, monkeypatch):
-    plan = album.scan({"cat.jpg": CAT, "a.jpg": CAT, "b.jpg": CAT})
+    monkeypatch.setattr(journal, "ANNOUNCED", 2)
+    plan = album.scan({"cat.jpg": CAT, "a.jpg": CAT, "b.jpg": CAT, "c.jpg": CAT})
     before, discard = snapshot(album.folder), trash.discard
 
     def full(*arguments):
@@ -301,8 +302,8 @@ def test_nothing_moves_unrecorded_when_the_library_fills_up(album, monkeypatch):
 
         patch.setattr(trash, "discard", last_straw)
         moved, failed = album.apply(plan)
-    assert moved == ["a.jpg"]
-    assert "disk is full" in failed["b.jpg"]
+    assert moved == ["a.jpg", "b.jpg"]
+    assert "disk is full" in failed["c.jpg"]
     album.cleanup.undo()
     assert snapshot(album.folder) == before
 
