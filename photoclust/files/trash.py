@@ -64,6 +64,11 @@ def drop_second_name(place: str, path: str) -> None:
     tidy(place)
 
 
+def _holds_anything(folder: Path) -> bool:
+    with os.scandir(folder) as entries:
+        return any(entries)
+
+
 def tidy(place: str) -> None:
     """Clear away what was made to hold a file that has left `place`."""
     if os.path.lexists(place):
@@ -72,9 +77,10 @@ def tidy(place: str) -> None:
     with tolerating(f"Tidying up after {place}", OSError):
         if top := quarantine_of(place):
             for folder in spot.parents:
-                if folder.is_relative_to(top):
-                    with suppress(FileNotFoundError):
-                        folder.rmdir()  # fails unless it is empty
+                with suppress(FileNotFoundError):
+                    if not folder.is_relative_to(top) or _holds_anything(folder):
+                        break
+                    folder.rmdir()
         elif spot.parent.name == "files":
             (spot.parent.parent / "info" / f"{spot.name}.trashinfo").unlink()
         elif sys.platform == "win32" and spot.name.startswith("$R"):

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication
 from photoclust.errors import PhotoclustError
 from photoclust.gui.assembly import open_window
 from photoclust.gui.failures import Failures
+from photoclust.gui.look.theme import Theme
 from photoclust.gui.smoothness import smooth_interpreter
 from photoclust.gui.widgets.dialogs import message
 from photoclust.library.api import Library
@@ -24,6 +25,7 @@ def run(folders: list[str], library: Path | None) -> int:
         opened = Library(library)
     except (PhotoclustError, OSError) as error:
         # Started from a desktop icon, there is no terminal to read this in.
+        Theme("system", app)
         message(None, "The library could not be opened", str(error)).exec()
         raise
     with opened, smooth_interpreter():

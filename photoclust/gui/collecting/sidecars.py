@@ -1,7 +1,7 @@
 """The command that writes XMP sidecars."""
 
 from PySide6.QtCore import QObject, Qt, Signal
-from PySide6.QtWidgets import QProgressDialog
+from PySide6.QtWidgets import QProgressBar, QProgressDialog
 
 from photoclust.gui import wording
 from photoclust.gui.cleanup.runner import failures_dialog
@@ -48,6 +48,7 @@ class SidecarCommand(QObject):
         workspace = self._workspace
         task = workspace.jobs.adopt(Task(self._progressed.emit))
         self._dialog = QProgressDialog(WRITING, "Stop", 0, 0, workspace.window)
+        self._dialog.setBar(QProgressBar(textVisible=False, maximum=0))
         self._dialog.setWindowTitle(WRITING)
         self._dialog.setWindowModality(Qt.WindowModality.NonModal)
         self._dialog.setMinimumDuration(500)

@@ -16,7 +16,7 @@ from photoclust.matching.copies.prediction import Prediction
 # Log odds for each unit of each trace, by logistic regression on copies of known descent
 WEIGHTS = np.array([29.5, -5.9, -3.8, 5.8, -1.9, -3.8, -7.2])
 CERTAIN = 2  # log odds
-SLACK = 0.12  # the share of the coefficients that may mislead
+SLACK, ASTRAY = 0.12, 0.4  # shares of the coefficients: that may mislead, and that cannot
 COARSE_STEP = 3  # finer steps drown in the rounding of pixels
 FEW = 30  # coefficients that tell nothing are counted in, so that a handful cannot decide
 
@@ -59,7 +59,9 @@ class Claim:
         strengths, _, steps = self._coded
         combed = np.bincount(np.rint(strengths / steps).astype(int), minlength=1).argmax() > 1
         slack = SLACK if self.rounded > 0 else SLACK / 3  # a source on the steps is suspect
-        return not (self.prediction.resized or self.stray < slack or (combed and self.stray > 0.4))
+        return not (
+            self.prediction.resized or self.stray < slack or (combed and self.stray > ASTRAY)
+        )
 
     @property
     def rounded(self) -> float:
@@ -126,5 +128,7 @@ def likelier(onward: Claim, back: Claim) -> tuple[Claim, bool]:
     stale = large.exposed == small.area or (large.codec and not large.exposed)
     if small.exposed == small.area < large.area and stale:
         return back, odds < -CERTAIN
+    if odds < 0 and back.stray > ASTRAY:  # no JPEG is that far from what it was saved from
+        return onward, False
     claim = back if odds < -CERTAIN else onward
     return claim, abs(odds) > CERTAIN and not claim.could_be_grain

@@ -154,6 +154,12 @@ def test_a_resave_that_pillow_cannot_repeat_is_not_taken_for_the_original(name, 
     assert comparison(original(name), other).source != 2
 
 
+@pytest.mark.parametrize("name", ["cat", "coffee", "astronaut"])
+def test_a_photo_with_a_coarse_past_is_no_copy_of_its_webp(name):
+    first = jpeg(opened(jpeg(samples.photo(name), 30)), 93)
+    assert comparison(first, COPIES["WebP"](opened(first))).source != 2
+
+
 def test_a_lossless_master_comes_before_its_finest_jpeg():
     master = samples.photo("cat")
     assert comparison(encoded(master, "PNG"), jpeg(master, 100, subsampling=0))[:2] == ("copy", 1)
