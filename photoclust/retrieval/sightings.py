@@ -8,12 +8,13 @@ import numpy as np
 from photoclust.features.appearance import GLANCE_SIDE, glance
 from photoclust.matching.ransac import MIN_INLIERS, Match
 from photoclust.matching.region_proof import Proof
-from photoclust.matching.regions import Region, View
+from photoclust.matching.regions import Region, View, is_mirror
 from photoclust.retrieval.likeness import Look
 from photoclust.retrieval.searching import Collection
 
 PLACING_SUPPORT = 7  # a match with this much tells the place better than a vote does
 VERIFIED_SUPPORT = 10  # high, since each view is one more chance to be fooled
+MIRRORED_SUPPORT = 14  # a symmetric part, such as a wheel, matches its own mirror image
 JUDGED_MATCHES = 4  # of a picture
 
 
@@ -84,6 +85,7 @@ class Sighter:
             return self._collection.matchable(picture).preview if rgb is None else rgb
 
         for match in matches[:JUDGED_MATCHES]:
-            if match.support >= VERIFIED_SUPPORT and self._proof.holds(match, pixels):
+            least = MIRRORED_SUPPORT if is_mirror(match.homography) else VERIFIED_SUPPORT
+            if match.support >= least and self._proof.holds(match, pixels):
                 return Sighting(match, True)
         return Sighting(matches[0] if matches else None)
