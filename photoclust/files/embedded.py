@@ -10,13 +10,13 @@ from PIL.ExifTags import IFD
 
 from photoclust.files import containers
 from photoclust.files.exif import TEXTS
+from photoclust.files.jpeg import EXIF_HEADER
 from photoclust.files.moments import Source, read_moment
 from photoclust.files.statements import Extra, Said
 from photoclust.files.tiff import Data, Tiff
 from photoclust.files.xmp_statements import number_of
 from photoclust.logs import log, tolerating
 
-_EXIF = b"Exif\0\0"
 _XMP, _MORE_XMP = b"http://ns.adobe.com/xap/1.0/\0", b"http://ns.adobe.com/xmp/extension/\0"
 _PHOTOSHOP = b"Photoshop 3.0\0"
 _COMMENT = 0xFE
@@ -71,7 +71,7 @@ class Embedded:
         if found := re.search(rb"II\*\0|MM\0\*", block[:32]):
             self.exif.append((Tiff(block[found.start() :]), None))
         else:
-            self.said.add_data(Extra.UNREAD, bytes(block).removeprefix(_EXIF))
+            self.said.add_data(Extra.UNREAD, bytes(block).removeprefix(EXIF_HEADER))
 
     def add_iptc(self, block: bytes) -> None:
         """Bare, or among Photoshop's resources."""
@@ -90,7 +90,7 @@ def read_segments(found: Embedded, segments: list[tuple[int, bytes]]) -> None:
     for marker, content in segments:
         if marker == _COMMENT:
             found.said.add_text("exif:UserComment", content)
-        elif content.startswith(_EXIF[:5]):
+        elif content.startswith(EXIF_HEADER[:5]):
             found.add_exif(content)
         elif content.startswith(_XMP):
             found.xmp.append(content.removeprefix(_XMP))

@@ -5,6 +5,7 @@ import io
 from PIL import ExifTags, Image, ImageOps
 
 from photoclust.files.content import IsVideo, opened_file, photo_format, read_photo
+from photoclust.files.jpeg import EXIF_HEADER
 from photoclust.files.opening import (
     Opened,
     loaded_plugin,
@@ -51,7 +52,7 @@ def _of_jpeg(header: Image.Image) -> Image.Image | None:
     tags = header.getexif().get_ifd(ExifTags.IFD.IFD1)
     if _THUMBNAIL_START not in tags:
         return None
-    exif = header.info["exif"].removeprefix(b"Exif\0\0")
+    exif = header.info["exif"].removeprefix(EXIF_HEADER)
     jpeg = exif[tags[_THUMBNAIL_START] :][: tags[_THUMBNAIL_LENGTH]]
     small = Image.open(io.BytesIO(jpeg), formats=["JPEG"])
     # Cameras fill it up to 4:3 with black bars.

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from PIL import Image
 
+EXIF_HEADER = b"Exif\0\0"
 END_OF_JPEG = b"\xff\xd9"
 _SCAN, _END, _COMMENT = 0xDA, 0xD9, 0xFE
 _JFIF, _ADOBE = 0xE0, 0xEE

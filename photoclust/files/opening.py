@@ -15,7 +15,7 @@ from PIL.JpegImagePlugin import JpegImageFile
 from photoclust.errors import Problem, Unreadable
 from photoclust.files import containers, jpeg_xl, profiles, psd, tiff
 from photoclust.files.content import Heavy, Inaccessible, photo_format
-from photoclust.files.jpeg import END_OF_JPEG, split_jpeg
+from photoclust.files.jpeg import END_OF_JPEG, EXIF_HEADER, split_jpeg
 from photoclust.logs import tolerating
 
 MOST_PIXELS = 300_000_000  # phones reach 200 MP
@@ -36,7 +36,6 @@ _PLUGINS = {
     "AVIF": ("PIL.AvifImagePlugin", "AVIF"),
     "HEIC": ("pillow_heif.HeifImagePlugin", "HEIF"),
 }
-_EXIF = b"Exif\0\0"
 _UPRIGHT = {
     2: Image.Transpose.FLIP_LEFT_RIGHT,
     3: Image.Transpose.ROTATE_180,
@@ -155,10 +154,12 @@ def _open_jpeg(file: io.BytesIO) -> Image.Image:
         return Image.open(file, formats=["JPEG"])
     except UnidentifiedImageError:
         data = file.getvalue()
-        file.seek(max(data.find(_EXIF), 0))
-        file.write(bytes(len(_EXIF)))
+        file.seek(max(data.find(EXIF_HEADER), 0))
+        file.write(bytes(len(EXIF_HEADER)))
         image = Image.open(file, formats=["JPEG"])
-        image.info["exif"] = next(c for _, c in split_jpeg(data).metadata if c.startswith(_EXIF))
+        image.info["exif"] = next(
+            c for _, c in split_jpeg(data).metadata if c.startswith(EXIF_HEADER)
+        )
         return image
 
 

@@ -103,10 +103,10 @@ def _judge(claim: Claim) -> Finding:
     exact = claim.source.lossless and copy.lossless and not prediction.resized
     if exact and cv2.norm(claim.source.pixels, copy.pixels, cv2.NORM_INF) > 1:
         return Finding.PROBABLE
-    # A JPEG's steps vouch for luma. At the same size only ink that has next to none is in doubt.
-    legible = LEGIBLE * (1 if not copy.jpeg else 1.8 if prediction.resized else 5)
     if max(spot, tint, changes.noise) > 1:
         return Finding.PROBABLE
+    # A JPEG's steps vouch for luma. At the same size only ink that has next to none is in doubt.
+    legible = LEGIBLE * (1 if not copy.jpeg else 1.8 if prediction.resized else 5)
     lines = [own for own in claim.source.lines if copy.codec or own.height_in(copy.luma) > READABLE]
     unsure = blurring(lines, copy.luma, changes.expected) > legible
     return Finding.PROBABLE if unsure else Finding.COPY

@@ -36,7 +36,7 @@ class Claim:
     def changes(self) -> Changes:
         return Changes(self.prediction)
 
-    @property
+    @cached_property
     def misfit(self) -> float:
         return float(self.prediction.sample.excess.mean())
 
@@ -47,7 +47,7 @@ class Claim:
         kept = (np.abs(found) > steps / 2) & (steps > 0) & blocks.DETAIL
         return np.abs([found[kept], (found - expected)[kept], np.tile(steps, (len(kept), 1))[kept]])
 
-    @property
+    @cached_property
     def stray(self) -> float:
         _, missed, steps = self._coded
         return float((missed > np.maximum(0.6 * steps, COARSE_STEP / 2)).sum() / (steps.size + FEW))
@@ -63,7 +63,7 @@ class Claim:
             self.prediction.resized or self.stray < slack or (combed and self.stray > ASTRAY)
         )
 
-    @property
+    @cached_property
     def rounded(self) -> float:
         """Rounding spreads the errors evenly over a step. If the prediction already lies on the
         steps, they gather in its middle instead, and this is negative: the copy came first."""
